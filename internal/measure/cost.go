@@ -1,0 +1,96 @@
+package measure
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"github.com/ringlab-suite/ringlab/internal/stats"
+	"github.com/ringlab-suite/ringlab/strategies"
+)
+
+// A Locator is the part of a placement that is timed.
+type Locator interface{ Locate(key []byte) int }
+
+// HashAlone is a Locator that only hashes: the floor under any lookup.
+type HashAlone func([]byte) uint64
+
+// Locate implements Locator.
+func (h HashAlone) Locate(key []byte) int { return int(h(key)) }
+
+// Effort is the fixed work of a timing.
+type Effort struct{ Rounds, Lookups int }
+
+// Latency returns each locator's median time for a lookup, in nanoseconds. The locators take turns in every round, so
+// that a noisy machine slows them alike. A turn first warms the caches, then times the lookups of the keys that
+// follow. Nothing else should run meanwhile.
+func Latency(ctx context.Context, locators []Locator, keys [][]byte, effort Effort) ([]stats.Estimate, error) {
+	runtime.GC()
+	times := make([][]float64, len(locators))
+	for round := range effort.Rounds {
+		for turn := range locators {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			i := (turn + round) % len(locators)
+			next := lookUp(locators[i], keys, 2*round*effort.Lookups%len(keys), effort.Lookups)
+			start := time.Now()
+			lookUp(locators[i], keys, next, effort.Lookups)
+			times[i] = append(times[i], float64(time.Since(start))/float64(effort.Lookups))
+		}
+	}
+	medians := make([]stats.Estimate, len(locators))
+	for i := range medians {
+		medians[i] = stats.Median(times[i])
+	}
+	return medians, nil
+}
+
+// lookUp locates n keys from index at, going round, and returns the index of the next.
+//
+//go:noinline
+func lookUp(l Locator, keys [][]byte, at, n int) int {
+	for n > 0 {
+		batch := keys[at:min(at+n, len(keys))]
+		for _, key := range batch {
+			l.Locate(key)
+		}
+		at, n = (at+len(batch))%len(keys), n-len(batch)
+	}
+	return at
+}
+
+// Bytes returns the heap that a placement retains, its copy of the node list included and the names' text excluded.
+// Nothing else should run meanwhile.
+func Bytes(s strategies.Strategy, nodes []strategies.Node) (int, error) {
+	// Small placements are built many times over, to drown the runtime's own few kilobytes.
+	const enough, most = 1 << 20, 256
+	one, err := retained(s, nodes, 1)
+	if err != nil || one >= enough {
+		return one, err
+	}
+	return retained(s, nodes, min(most, 1+enough/max(one, 1)))
+}
+
+func retained(s strategies.Strategy, nodes []strategies.Node, n int) (int, error) {
+	held := make([]strategies.Placement, n)
+	before := liveHeap()
+	for i := range held {
+		var err error
+		if held[i], err = s.Build(nodes); err != nil {
+			return 0, err
+		}
+	}
+	after := liveHeap()
+	runtime.KeepAlive(held)
+	runtime.KeepAlive(nodes)
+	return max(0, after-before) / n, nil
+}
+
+func liveHeap() int {
+	runtime.GC()
+	runtime.GC() // the second empties sync.Pools
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	return int(m.HeapAlloc)
+}

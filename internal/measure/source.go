@@ -1,0 +1,85 @@
+// Package measure finds the load, movement, lookup time and memory of a placement. It returns plain values, and
+// prints nothing.
+package measure
+
+import (
+	"iter"
+
+	"github.com/ringlab-suite/ringlab/internal/workload"
+	"github.com/ringlab-suite/ringlab/strategies"
+)
+
+// A Method says where a figure came from.
+type Method string
+
+// The methods.
+const (
+	Exact   Method = "exact"   // ranges of hash space
+	Sampled Method = "sampled" // generated keys
+	Keys    Method = "keys"    // the user's keys
+)
+
+// A Source is the demand that a measurement places.
+type Source struct {
+	method Method
+	keys   iter.Seq2[[]byte, float64]
+	copies int
+}
+
+// HashSpace is evenly hashed demand. It is measured exactly where the placement allows, and otherwise with n keys.
+func HashSpace(seed uint64, n int) Source { return Source{Sampled, workload.Sample(seed, n), 1} }
+
+// Given is demand from keys with their loads.
+func Given(keys iter.Seq2[[]byte, float64]) Source { return Source{Keys, keys, 1} }
+
+// WithCopies makes Balance split each key's load equally among its first n nodes. Past 1, the placement must be a
+// strategies.Copier.
+func (s Source) WithCopies(n int) Source {
+	s.copies = max(n, 1)
+	return s
+}
+
+// fractions yields the last position of each range, its owner, and the fraction of the space that it covers.
+func fractions(r strategies.Ranger, visit func(last uint64, owner int, fraction float64)) {
+	unit, first := 1/(float64(r.Space().Last)+1), uint64(0)
+	for last, owner := range r.Ranges() {
+		visit(last, owner, (float64(last-first)+1)*unit)
+		first = last + 1
+	}
+}
+
+// FairShares returns each node's weight over the total weight of the nodes that are up, and 0 for the others.
+func FairShares(nodes []strategies.Node) []float64 {
+	fair, total := make([]float64, len(nodes)), 0.0
+	for i := range nodes {
+		if nodes[i].State == strategies.Up {
+			fair[i] = nodes[i].EffectiveWeight()
+			total += fair[i]
+		}
+	}
+	for i := 0; i < len(fair) && total > 0; i++ {
+		fair[i] /= total
+	}
+	return fair
+}
+
+// PointCounts returns each node's points, collided ones included, or nil if the placement has none.
+func PointCounts(p strategies.Placement) []int {
+	lister, ok := p.(strategies.PointLister)
+	if !ok {
+		return nil
+	}
+	counts := make([]int, len(p.Nodes()))
+	for _, node := range lister.Points() {
+		counts[node]++
+	}
+	return counts
+}
+
+// Caveats returns what a placement says that its user should know.
+func Caveats(p strategies.Placement) []string {
+	if c, ok := p.(strategies.Caveater); ok {
+		return c.Caveats()
+	}
+	return nil
+}

@@ -1,0 +1,5 @@
+package catalog
+
+func systems() []Entry {
+	return nil
+}

@@ -1,0 +1,143 @@
+package circle
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/emirpasic/gods/trees/redblacktree"
+
+	"github.com/ringlab-suite/ringlab/strategies"
+	"github.com/ringlab-suite/ringlab/strategies/hashes"
+	"github.com/ringlab-suite/ringlab/strategies/internal/roster"
+)
+
+// The searches. They differ in speed, never in the answer.
+const (
+	Indexed = "indexed"
+	Binary  = "binary"
+	Tree    = "tree"
+)
+
+// Rules say how keys find points. The zero values suit most rings.
+type Rules struct {
+	Hash   hashes.Hash // of keys
+	Width  int         // bits in a point's position, if more than the key hash has
+	Search string      // Indexed if empty
+	NoWrap bool        // past the last point, a key goes to the last rather than the first
+}
+
+// A Circle is the placement in which a key belongs to the first point at or after its hash.
+type Circle struct {
+	roster.Roster
+	rules  Rules
+	points Points
+	index  index
+	tree   *redblacktree.Tree
+}
+
+// New returns the circle of sorted points. Without points, no key has an owner.
+func New(r roster.Roster, points Points, rules Rules) *Circle {
+	c := &Circle{Roster: r, rules: rules, points: points}
+	switch rules.Search {
+	case Binary:
+	case Tree:
+		c.tree = newTree(points)
+	default:
+		c.index = newIndex(points, max(rules.Width, rules.Hash.Bits), len(r.Nodes()), c.ownerOf(points.Len()))
+	}
+	return c
+}
+
+// Locate implements strategies.Placement.
+func (c *Circle) Locate(key []byte) int {
+	position := c.rules.Hash.Sum(key)
+	if c.index.entries != nil {
+		if owner, ok := c.index.owner(position); ok {
+			return owner
+		}
+	} else if c.tree != nil {
+		return c.ownerOf(searchTree(c.tree, position, c.points.Len()))
+	}
+	return c.ownerOf(c.successor(position))
+}
+
+// successor returns the first point at or after position, or the number of points if there is none.
+func (c *Circle) successor(position uint64) int {
+	i, _ := slices.BinarySearch(c.points.positions, position)
+	return i
+}
+
+// resolve turns the result of a search into the index of a point.
+func (c *Circle) resolve(i int) int {
+	switch {
+	case i < c.points.Len():
+		return i
+	case c.rules.NoWrap:
+		return c.successor(c.points.positions[i-1]) // the winner, if the last points coincide
+	}
+	return 0
+}
+
+func (c *Circle) ownerOf(i int) int {
+	if c.points.Len() == 0 {
+		return strategies.NoOwner
+	}
+	return int(c.points.owners[c.resolve(i)])
+}
+
+// Sorted returns the circle's points.
+func (c *Circle) Sorted() Points { return c.points }
+
+// Points implements strategies.PointLister.
+func (c *Circle) Points() iter.Seq2[uint64, int] { return c.points.All() }
+
+// Space implements strategies.Ranger.
+func (c *Circle) Space() strategies.Space {
+	return strategies.Space{Hash: c.rules.Hash.Name, Last: ^uint64(0) >> (64 - c.rules.Hash.Bits)}
+}
+
+// Position implements strategies.Ranger.
+func (c *Circle) Position(key []byte) uint64 { return c.rules.Hash.Sum(key) }
+
+// Ranges implements strategies.Ranger.
+func (c *Circle) Ranges() iter.Seq2[uint64, int] {
+	return func(yield func(uint64, int) bool) {
+		last, positions := c.Space().Last, c.points.positions
+		i := 0
+		for ; i < len(positions) && positions[i] < last; i++ {
+			if (i == 0 || positions[i] != positions[i-1]) && !yield(positions[i], int(c.points.owners[i])) {
+				return
+			}
+		}
+		yield(last, c.ownerOf(i))
+	}
+}
+
+// A Walker is a Circle whose further nodes for a key are those met on the way round from its owner.
+type Walker struct{ *Circle }
+
+// AppendCopies implements strategies.Copier.
+func (w Walker) AppendCopies(dst []int, key []byte, n int) []int {
+	return w.AppendCopiesAt(dst, w.Position(key), n)
+}
+
+// AppendCopiesAt implements strategies.RangeCopier.
+func (w Walker) AppendCopiesAt(dst []int, position uint64, n int) []int {
+	owners, base := w.points.owners, len(dst)
+	if len(owners) == 0 {
+		return dst
+	}
+	i := w.resolve(w.successor(position))
+	for range owners {
+		if len(dst)-base >= min(n, len(w.Nodes())) {
+			break
+		}
+		if owner := int(owners[i]); !slices.Contains(dst[base:], owner) {
+			dst = append(dst, owner)
+		}
+		if i++; i == len(owners) {
+			i = 0
+		}
+	}
+	return dst
+}

@@ -1,0 +1,83 @@
+package circle
+
+import "math/bits"
+
+// An index answers nearly every search with one multiplication and one cache line, and never answers wrongly: where
+// it cannot tell, it says so and the caller searches the full positions.
+//
+// Positions are scaled to slots, two for each point. A point sits in the slot that it scales to or, if that is taken,
+// the next free one, so the successor of a key is at or just after the key's own slot. An entry is the point's scaled
+// position relative to its slot, in fixed point, with the low bits given over to its owner. An empty slot repeats the
+// next owner, with a position beyond any key that can look at it.
+type index struct {
+	entries   []uint32
+	scale     uint64 // slots, in fixed point
+	shift     uint   // widens a position to 64 bits
+	ownerMask uint32
+}
+
+const (
+	slotsPerPoint = 2
+	window        = 5 // entries that a search may read
+	fractionBits  = 29
+	unit          = 1 << fractionBits // one slot
+	origin        = 6 * unit          // the start of an entry's own slot
+	farBehind     = unit              // before any key whose window holds the entry
+	farAhead      = 7 * unit
+)
+
+// newIndex indexes sorted points of the given width, with owners from NoOwner to nodes-1. Keys past the last point
+// belong to beyond.
+func newIndex(p Points, width, nodes, beyond int) index {
+	slots := uint64(p.Len()) * slotsPerPoint
+	x := index{
+		entries:   make([]uint32, slots+window),
+		scale:     slots << fractionBits,
+		shift:     uint(64 - width),
+		ownerMask: 1<<bits.Len(uint(nodes)) - 1,
+	}
+	x.place(p)
+	x.fillGaps(beyond)
+	return x
+}
+
+func (x *index) place(p Points) {
+	entries, owners := x.entries, p.owners[:len(p.positions)]
+	scale, shift, keep := x.scale, x.shift&63, ^x.ownerMask
+	free := uint64(0)
+	for i, position := range p.positions {
+		scaled, _ := bits.Mul64(position<<shift, scale)
+		slot := max(free, scaled>>fractionBits)
+		if slot >= uint64(len(entries)) {
+			return // no window reaches this far
+		}
+		relative := max(int64(scaled-slot<<fractionBits)+origin, farBehind)
+		entries[slot] = uint32(relative)&keep | uint32(owners[i]+1)
+		free = slot + 1
+	}
+}
+
+func (x *index) fillGaps(beyond int) {
+	entries, mask := x.entries, x.ownerMask
+	next := uint32(beyond + 1)
+	for i := len(entries) - 1; i >= 0; i-- {
+		// Half the slots are empty, at random: masks, because a branch would miss half the time.
+		entry := entries[i]
+		empty := uint32((int64(entry) - 1) >> 63)
+		next = entry&mask | next&empty
+		entries[i] = entry | (next|farAhead)&empty
+	}
+}
+
+// owner returns the owner of the first point at or after position, if the index can tell.
+func (x *index) owner(position uint64) (owner int, ok bool) {
+	scaled, _ := bits.Mul64(position<<(x.shift&63), x.scale)
+	slot := scaled >> fractionBits
+	e := (*[window]uint32)(x.entries[slot : slot+window])
+	key := uint64(uint32(scaled)&(unit-1)&^x.ownerMask) + origin
+	// The sign of each difference counts an entry that is surely before the key.
+	before := (uint64(e[0])-key)>>63 + (uint64(e[1])-key+unit)>>63 +
+		(uint64(e[2])-key+2*unit)>>63 + (uint64(e[3])-key+3*unit)>>63
+	entry := e[before]
+	return int(entry&x.ownerMask) - 1, uint64(entry&^x.ownerMask)+before<<fractionBits > key
+}

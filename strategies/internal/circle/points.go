@@ -1,0 +1,94 @@
+// Package circle holds sorted points and their searches: the machinery of every ring-shaped strategy.
+package circle
+
+import (
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/ringlab-suite/ringlab/strategies"
+)
+
+// Points are positions with their owners.
+type Points struct {
+	positions []uint64
+	owners    []int32
+}
+
+// NewPoints returns room for count points, or an error past the limit. The count is a float so that no product of
+// weights and vnodes can overflow on its way here.
+func NewPoints(count float64) (Points, error) {
+	if err := CheckCount(count); err != nil {
+		return Points{}, err
+	}
+	return makePoints(int(count)).slice(0, 0), nil
+}
+
+// CheckCount refuses more than strategies.MaxPoints.
+func CheckCount(count float64) error {
+	if count > strategies.MaxPoints {
+		return fmt.Errorf("the ring would have %.0f points, past the limit of %d; use fewer vnodes or smaller weights",
+			count, strategies.MaxPoints)
+	}
+	return nil
+}
+
+// Count returns the points of a node: vnodes × weight, rounded to the nearest and at least one.
+func Count(vnodes int, weight float64) float64 { return max(1, math.Round(float64(vnodes)*weight)) }
+
+func makePoints(n int) Points { return Points{make([]uint64, n), make([]int32, n)} }
+
+func (p Points) slice(from, to int) Points { return Points{p.positions[from:to], p.owners[from:to]} }
+
+// Add appends a point.
+func (p *Points) Add(position uint64, owner int) {
+	p.positions = append(p.positions, position)
+	p.owners = append(p.owners, int32(owner))
+}
+
+// Len returns the number of points.
+func (p Points) Len() int { return len(p.positions) }
+
+// At returns the position and the owner of point i.
+func (p Points) At(i int) (uint64, int) { return p.positions[i], int(p.owners[i]) }
+
+// All yields every position with its owner.
+func (p Points) All() iter.Seq2[uint64, int] {
+	return func(yield func(uint64, int) bool) {
+		for i, position := range p.positions {
+			if !yield(position, int(p.owners[i])) {
+				return
+			}
+		}
+	}
+}
+
+// Merge returns the sorted points p and added as one sorted list of the given length. An owner i of p becomes
+// renumber[i], and its points are dropped if that is NoOwner. Of equal points, a goes before b if wins(a, b).
+func (p Points) Merge(renumber []int, added Points, length int, wins func(a, b int) bool) Points {
+	out := makePoints(length)
+	n, next := 0, 0
+	// takeUpTo copies the points of p at or below limit.
+	takeUpTo := func(limit uint64) {
+		positions, owners, to := p.positions, p.owners[:len(p.positions)], out
+		i, k := next, n
+		for ; i < len(positions) && positions[i] <= limit; i++ {
+			if owner := renumber[owners[i]]; owner != strategies.NoOwner {
+				to.positions[k], to.owners[k] = positions[i], int32(owner)
+				k++
+			}
+		}
+		next, n = i, k
+	}
+	for position, owner := range added.All() {
+		takeUpTo(position)
+		k := n
+		for ; k > 0 && out.positions[k-1] == position && wins(owner, int(out.owners[k-1])); k-- {
+			out.positions[k], out.owners[k] = position, out.owners[k-1]
+		}
+		out.positions[k], out.owners[k] = position, int32(owner)
+		n++
+	}
+	takeUpTo(math.MaxUint64)
+	return out
+}

@@ -1,0 +1,84 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ringlab-suite/ringlab/strategies/hashes"
+)
+
+// An Option binds a name in a spec to a field of the configuration C.
+type Option[C any] struct {
+	name, help string
+	get        func(*C) string
+	set        func(*C, string) error
+}
+
+func bind[C, T any](name, help string, field func(*C) *T, format func(T) string, parse func(string) (T, error)) Option[C] {
+	return Option[C]{
+		name: name,
+		help: help,
+		get:  func(c *C) string { return format(*field(c)) },
+		set: func(c *C, text string) (err error) {
+			*field(c), err = parse(text)
+			return err
+		},
+	}
+}
+
+// Int is a whole number from low to high, which must also pass any further checks.
+func Int[C any](name, help string, low, high int, field func(*C) *int, checks ...func(int) error) Option[C] {
+	return bind(name, help, field, strconv.Itoa, func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < low || n > high {
+			return 0, fmt.Errorf("%q is not a whole number from %d to the limit of %d", text, low, high)
+		}
+		for _, check := range checks {
+			if err := check(n); err != nil {
+				return 0, err
+			}
+		}
+		return n, nil
+	})
+}
+
+// Bool is true or false.
+func Bool[C any](name, help string, field func(*C) *bool) Option[C] {
+	return bind(name, help, field, strconv.FormatBool, func(text string) (bool, error) {
+		b, err := strconv.ParseBool(text)
+		if err != nil {
+			return false, fmt.Errorf("%q is neither true nor false", text)
+		}
+		return b, nil
+	})
+}
+
+// Text is any string that check accepts.
+func Text[C any](name, help string, field func(*C) *string, check func(string) error) Option[C] {
+	return bind(name, help, field, func(s string) string { return s }, func(s string) (string, error) { return s, check(s) })
+}
+
+// Choice is one of a few words.
+func Choice[C any](name, help string, choices []string, field func(*C) *string) Option[C] {
+	list := strings.Join(choices, ", ")
+	return Text(name, help+": "+list, field, func(text string) error {
+		if !slices.Contains(choices, text) {
+			return fmt.Errorf("%q is not one of %s", text, list)
+		}
+		return nil
+	})
+}
+
+// Hash is the option "hash": any function of package hashes.
+func Hash[C any](field func(*C) *hashes.Hash) Option[C] {
+	return bind("hash", "the hash function", field, func(h hashes.Hash) string { return h.Name }, hashes.ByName)
+}
+
+// HashOnly declares a strategy whose one option is its hash.
+func HashOnly(d Definition[hashes.Hash]) Definition[hashes.Hash] {
+	d.Defaults = hashes.Default()
+	d.Options = []Option[hashes.Hash]{Hash(func(h *hashes.Hash) *hashes.Hash { return h })}
+	return d
+}
