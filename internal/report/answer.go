@@ -1,0 +1,109 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	pretty "github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/ringlab-suite/ringlab/internal/text"
+)
+
+// A Format is a value of --format.
+type Format string
+
+// The formats.
+const (
+	Terminal Format = "table"
+	JSON     Format = "json"
+	CSV      Format = "csv"
+	Markdown Format = "markdown"
+)
+
+// Formats returns every format.
+func Formats() []Format { return []Format{Terminal, JSON, CSV, Markdown} }
+
+func (f Format) table(t Table, header bool) string {
+	switch f {
+	case CSV:
+		return t.csv(header)
+	case Markdown:
+		return t.markdown(header)
+	default:
+		return t.terminal(header)
+	}
+}
+
+// An Answer is what a command says, in every format but JSON. CSV holds the first table alone.
+type Answer struct {
+	Heading    string
+	Tables     []Table
+	Paragraphs []string
+	Quotable   string // a last sentence, kept on one line so that it can be pasted
+}
+
+// Write prints the answer, or in JSON the value.
+func Write[V any](w io.Writer, format Format, a Answer, value V) error {
+	if format == JSON {
+		encoded, err := EncodeJSON(value, "  ")
+		if err == nil {
+			_, err = w.Write(encoded)
+		}
+		return err
+	}
+	if format == CSV {
+		_, err := w.Write(a.Tables[0].CSV())
+		return err
+	}
+	escape, wrap := text.Printable, func(s string) string { return wrapWords(s, 110) }
+	if format == Markdown {
+		escape, wrap = text.Markdown, func(s string) string { return s }
+	}
+	blocks := []string{wrap(escape(a.Heading)) + "\n"}
+	for _, t := range a.Tables {
+		blocks = append(blocks, format.table(t, true))
+	}
+	for _, p := range a.Paragraphs {
+		blocks = append(blocks, wrap(escape(p))+"\n")
+	}
+	blocks = append(blocks, escape(a.Quotable)+"\n")
+	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(b string) bool { return b == "\n" }), "\n"))
+	return err
+}
+
+func wrapWords(s string, width int) string {
+	lines := strings.Split(pretty.WrapSoft(s, width), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// EncodeJSON returns a value as JSON and a newline. It also escapes the characters that JSON allows raw and a
+// terminal would act on.
+func EncodeJSON[V any](value V, indent string) ([]byte, error) {
+	var b bytes.Buffer
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	e.SetIndent("", indent)
+	if err := e.Encode(value); err != nil {
+		return nil, err
+	}
+	hidden := func(r rune) bool { return r != '\n' && text.Hidden(r) }
+	if !bytes.ContainsFunc(b.Bytes(), hidden) {
+		return b.Bytes(), nil
+	}
+	var out []byte
+	for _, r := range b.String() {
+		if hidden(r) {
+			out = fmt.Appendf(out, `\u%04x`, r)
+		} else {
+			out = append(out, string(r)...)
+		}
+	}
+	return out, nil
+}
