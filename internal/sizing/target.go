@@ -1,0 +1,131 @@
+// Package sizing answers "how many vnodes?": by theory for an ideal hash, by simulation where theory stops, and by
+// building real rings for a given strategy.
+package sizing
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/ringlab-suite/ringlab/internal/measure"
+	"github.com/ringlab-suite/ringlab/internal/text"
+	"github.com/ringlab-suite/ringlab/internal/theory"
+)
+
+// A Metric is what a target limits.
+type Metric string
+
+// The metrics.
+const (
+	Peak   Metric = "peak"
+	Stddev Metric = "stddev"
+)
+
+// Of returns the metric of a balance.
+func (m Metric) Of(b measure.Balance) float64 {
+	if m == Peak {
+		return b.Peak
+	}
+	return b.Stddev
+}
+
+// Format spells a measured value of the metric.
+func (m Metric) Format(v float64) string {
+	if m == Peak {
+		return text.Ratio(v)
+	}
+	return text.Percent(v)
+}
+
+// Perfect returns the metric of a perfectly even placement.
+func (m Metric) Perfect() float64 {
+	if m == Peak {
+		return 1
+	}
+	return 0
+}
+
+// CDF returns the distribution function of the metric on an ideal ring.
+func (m Metric) CDF(r theory.Ring) func(float64) float64 {
+	if m == Peak {
+		return r.PeakAtMost
+	}
+	return r.StddevCDF()
+}
+
+// Quantile returns the value that a fraction p of ideal rings stay within.
+func (m Metric) Quantile(r theory.Ring, p float64) float64 {
+	return theory.Quantile(m.CDF(r), m.Perfect(), p)
+}
+
+// A Target is that the metric be at most Limit, in a fraction Confidence of clusters.
+type Target struct {
+	Metric     Metric  `json:"metric"`
+	Limit      float64 `json:"limit"`
+	Confidence float64 `json:"confidence"`
+}
+
+// String returns, say, "peak ≤ 1.10".
+func (t Target) String() string {
+	if t.Metric == Peak {
+		return "peak ≤ " + text.Target(t.Limit)
+	}
+	return "stddev ≤ " + text.RoundPercent(t.Limit)
+}
+
+// Check refuses a target that is impossible or senseless.
+func (t Target) Check() error {
+	switch {
+	case t.Metric == Peak && !(t.Limit > 1):
+		return fmt.Errorf("--peak %g cannot be met: the busiest node has at least its fair share, so give a ratio above 1, such as 1.10", t.Limit)
+	case t.Metric == Stddev && !(t.Limit > 0 && t.Limit < 1):
+		return fmt.Errorf("--stddev %g is not between 0 and 1; write five per cent as 0.05 or 5%%", t.Limit)
+	case t.Limit < t.Metric.Perfect()+0.0001 || t.Limit > 1e6:
+		return fmt.Errorf("--%s %g is past the limit; a target is from 0.01%% above perfect to a million", t.Metric, t.Limit)
+	case !(t.Confidence >= 0.5 && t.Confidence <= 0.99999):
+		return fmt.Errorf("--confidence %g is not from 0.5 to 0.99999; no count makes every cluster pass, so try 0.99 or 99%%", t.Confidence)
+	}
+	return nil
+}
+
+// Probability returns the fraction of ideal rings that meet the limit, by theory.
+func (t Target) Probability(weights []float64, vnodes int) float64 {
+	return t.Metric.CDF(theory.NewRing(weights, vnodes))(t.Limit)
+}
+
+// ByTheory returns a vnode count that meets the target on an ideal ring while the one below does not.
+func (t Target) ByTheory(weights []float64) int {
+	return smallest(t.guess(weights), func(vnodes int) bool { return t.Probability(weights, vnodes) >= t.Confidence })
+}
+
+// guess is the normal approximation, a place to start the search.
+func (t Target) guess(weights []float64) int {
+	spread := t.Limit
+	if t.Metric == Peak {
+		spread = (t.Limit - 1) / distuv.UnitNormal.Quantile(1-(1-t.Confidence)/float64(len(weights)+1))
+	}
+	return int(min(1+1/(spread*spread*slices.Min(weights)), unbounded))
+}
+
+// unbounded is a count that stands for "none is enough".
+const unbounded = math.MaxInt / 4
+
+// smallest returns a count that passes while the one below fails, or unbounded.
+func smallest(guess int, passes func(int) bool) int {
+	failing, passing := 0, guess
+	for ; !passes(passing); failing, passing = passing, min(2*passing, unbounded) {
+		if passing == unbounded {
+			return unbounded
+		}
+	}
+	for passing-failing > 1 {
+		if middle := failing + (passing-failing)/2; passes(middle) {
+			passing = middle
+		} else {
+			failing = middle
+		}
+	}
+	return passing
+}

@@ -1,0 +1,76 @@
+package theory_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat/distmv"
+
+	"github.com/ringlab-suite/ringlab/internal/fixture"
+	"github.com/ringlab-suite/ringlab/internal/theory"
+	"github.com/ringlab-suite/ringlab/internal/workload"
+)
+
+// With one point a node, P(largest share ≤ x) = Σ (−1)ᵏ C(n,k) (1−kx)ⁿ⁻¹ (Whitworth).
+func TestPeakOfOnePointANode(t *testing.T) {
+	for _, n := range []int{2, 3, 5, 10, 30, 31, 60} {
+		for _, peak := range []float64{1.5, 2, 3, 4.5, 7} {
+			want, choose := 0.0, 1.0
+			for k := 0; k <= n && float64(k)*peak < float64(n); k++ {
+				want += choose * math.Pow(1-float64(k)*peak/float64(n), float64(n-1))
+				choose *= -float64(n-k) / float64(k+1)
+			}
+			fixture.Near(t, fmt.Sprint(n, " nodes under ", peak), theory.NewRing(theory.Equal(n), 1).PeakAtMost(peak), want, 0.002)
+		}
+	}
+}
+
+func TestLawsMatchDirichletDraws(t *testing.T) {
+	mixed := slices.Repeat([]float64{1, 2, 4}, 4)
+	for _, c := range []struct {
+		weights []float64
+		vnodes  int
+	}{
+		{theory.Equal(2), 7}, {theory.Equal(3), 240}, {theory.Equal(10), 30}, {theory.Equal(10), 900_000},
+		{theory.Equal(40), 90}, {mixed, 100}, {slices.Repeat(mixed, 3), 20}, {[]float64{0.37, 1, 1.5, 0.6}, 50},
+	} {
+		alpha, total := make([]float64, len(c.weights)), 0.0
+		for i, w := range c.weights {
+			alpha[i], total = math.Round(w*float64(c.vnodes)), total+w
+		}
+		const draws = 60_000
+		law, shares := distmv.NewDirichlet(alpha, workload.Random(1)), make([]float64, len(alpha))
+		peaks, stddevs, meanSquare := make([]float64, draws), make([]float64, draws), 0.0
+		for d := range draws {
+			for i, share := range law.Rand(shares) {
+				ratio := share * total / c.weights[i]
+				peaks[d] = max(peaks[d], ratio)
+				stddevs[d] += (ratio - 1) * (ratio - 1) / float64(len(alpha))
+			}
+			meanSquare, stddevs[d] = meanSquare+stddevs[d]/draws, math.Sqrt(stddevs[d])
+		}
+		slices.Sort(peaks)
+		slices.Sort(stddevs)
+		ring, name := theory.NewRing(c.weights, c.vnodes), fmt.Sprint(len(alpha), " nodes, ", c.vnodes, " vnodes: ")
+		fixture.Near(t, name+"mean square, relative", ring.MeanSquare()/meanSquare, 1, 0.02)
+		for _, p := range []float64{0.5, 0.9, 0.99, 0.999} {
+			noise := 3.5 * math.Sqrt(p*(1-p)/draws)
+			fixture.Near(t, name+"peak", ring.PeakAtMost(peaks[int(p*draws)]), p, noise)
+			fixture.Near(t, name+"stddev", ring.StddevCDF()(stddevs[int(p*draws)]), p, noise+(1-p)/100)
+		}
+	}
+}
+
+func TestBetaShortcutsMatchTheContinuedFraction(t *testing.T) {
+	for _, c := range [][2]float64{{2001, 2001}, {2001, 9e5}, {160, 1.1e7}} {
+		a, b := c[0], c[1]
+		for _, z := range []float64{-2, 0.5, 3, 5} {
+			x := a / (a + b) * (1 + z*math.Sqrt(b/(a+b)/a))
+			want := mathext.RegIncBeta(a, b, x)
+			fixture.Near(t, fmt.Sprint("Beta", c, " at z=", z), theory.BetaCDF(a, b, x), want, 0.01*min(want, 1-want))
+		}
+	}
+}
