@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/ringlab-suite/ringlab/strategies"
 )
@@ -39,6 +40,11 @@ func Count(vnodes int, weight float64) float64 { return max(1, math.Round(float6
 func makePoints(n int) Points { return Points{make([]uint64, n), make([]int32, n)} }
 
 func (p Points) slice(from, to int) Points { return Points{p.positions[from:to], p.owners[from:to]} }
+
+// Grow makes room for n more points.
+func (p *Points) Grow(n int) {
+	p.positions, p.owners = slices.Grow(p.positions, n), slices.Grow(p.owners, n)
+}
 
 // Add appends a point.
 func (p *Points) Add(position uint64, owner int) {

@@ -1,0 +1,72 @@
+// Package bucket holds the functions from a key's hash to a numbered bucket, and the generator behind them.
+package bucket
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A Stream is the SplitMix64 generator. Its value is its state, so a key's hash seeds it.
+type Stream uint64
+
+const gamma = 0x9e3779b97f4a7c15
+
+// Next returns the next word.
+func (s *Stream) Next() uint64 {
+	*s += gamma
+	return mix(uint64(*s))
+}
+
+func mix(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// Word returns word i of the stream that h seeds, from 0.
+func Word(h uint64, i int) uint64 { return mix(h + uint64(i+1)*gamma) }
+
+// Draw returns a number below n from word i of the stream that h seeds.
+func Draw(h uint64, i int, n int32) int32 {
+	high, _ := bits.Mul64(Word(h, i), uint64(n))
+	return int32(high)
+}
+
+// Jump is jump consistent hash (Lamping and Veach, 2014). The bucket stays a float, which is exact, and spares two
+// conversions in every round.
+func Jump(h uint64, n int) int {
+	bucket, limit := 0.0, float64(n)
+	for {
+		h = h*2862933555777941757 + 1
+		candidate := (bucket + 1) * ((1 << 31) / float64(int64(h>>33)+1))
+		if candidate >= limit {
+			return int(bucket)
+		}
+		bucket = math.Trunc(candidate)
+	}
+}
+
+// JumpBack is JumpBackHash (Ertl, 2024) with SplitMix64, as in hash4j. It searches down the ranges [q, 2q) for the
+// last jump below n.
+func JumpBack(h uint64, n int) int {
+	stream := Stream(h)
+	word := stream.Next()
+	// A set bit of ranges says that its range holds a jump.
+	ranges := uint32(word^word>>32) & (1<<bits.Len32(uint32(n-1)) - 1)
+	for ranges != 0 {
+		q := uint32(1) << ((bits.Len32(ranges) - 1) & 31)
+		half := uint32(word >> (bits.OnesCount32(ranges) & 1 << 5))
+		candidate := q | half&(q-1)
+		for candidate >= uint32(n) {
+			redraw := stream.Next()
+			if candidate = uint32(redraw) & (2*q - 1); candidate >= uint32(n) {
+				candidate = uint32(redraw>>32) & (2*q - 1)
+			}
+		}
+		if candidate >= q {
+			return int(candidate)
+		}
+		ranges ^= q
+	}
+	return 0
+}

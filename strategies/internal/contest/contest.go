@@ -1,0 +1,124 @@
+// Package contest is the placement in which every node scores a key and the best score wins.
+package contest
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ringlab-suite/ringlab/strategies"
+	"github.com/ringlab-suite/ringlab/strategies/internal/roster"
+)
+
+// A score is xorshift64* of the key's hash XOR the node's. The shifts are linear over XOR, so each side is shifted
+// once beforehand, and a score costs one XOR and one multiplication.
+func shift(x uint64) uint64 {
+	x ^= x >> 12
+	x ^= x << 25
+	return x ^ x>>27
+}
+
+func score(key, node uint64) uint64 { return (key ^ node) * 2685821657736338717 }
+
+// fraction returns 1 − u, where u is the score as a number strictly between 0 and 1.
+func fraction(score uint64) float64 { return (float64(int64(^score>>12)) + 0.5) / (1 << 52) }
+
+// wait returns −ln(u)/weight: an exponential variable whose rate is the weight. The shortest wait wins.
+func wait(score uint64, weight float64) float64 { return -math.Log1p(-fraction(score)) / weight }
+
+// A class is a run of nodes of one weight. Among them the scores alone decide, so equal weights need no logarithm, and
+// keys stay put when another weight appears.
+type class struct {
+	end    int
+	weight float64
+}
+
+// A Contest is a strategies.Placement.
+type Contest struct {
+	roster.Roster
+	hash    func([]byte) uint64
+	seeds   []uint64 // heaviest first, then by name, which settles ties
+	owners  []int
+	classes []class
+}
+
+// New returns the contest of the nodes that are up.
+func New(r roster.Roster, keyHash, nameHash func([]byte) uint64, weight func(node int) float64) *Contest {
+	c := &Contest{Roster: r, hash: keyHash, owners: r.ByName(r.Up())}
+	slices.SortStableFunc(c.owners, func(a, b int) int { return cmp.Compare(weight(b), weight(a)) })
+	c.seeds = make([]uint64, len(c.owners))
+	var name []byte
+	for i, node := range c.owners {
+		name = append(name[:0], r.Nodes()[node].Name...)
+		c.seeds[i] = shift(nameHash(name))
+		if i+1 == len(c.owners) || weight(c.owners[i+1]) != weight(node) {
+			c.classes = append(c.classes, class{i + 1, weight(node)})
+		}
+	}
+	return c
+}
+
+// highest is kept out of line so that the compiler may use conditional moves: it will not where the result feeds a load.
+//
+//go:noinline
+func highest(key uint64, seeds []uint64) (at int, best uint64) {
+	for i, seed := range seeds {
+		if s := score(key, seed); s > best {
+			at, best = i, s
+		}
+	}
+	return at, best
+}
+
+// Locate implements strategies.Placement.
+func (c *Contest) Locate(key []byte) int {
+	h := shift(c.hash(key))
+	if len(c.classes) == 1 {
+		at, _ := highest(h, c.seeds)
+		return c.owners[at]
+	}
+	owner, shortest, start := strategies.NoOwner, math.Inf(1), 0
+	for _, cl := range c.classes {
+		// −ln(u) is at least 1 − u, which rules out most classes without a logarithm.
+		if at, best := highest(h, c.seeds[start:cl.end]); fraction(best) <= shortest*cl.weight {
+			if w := wait(best, cl.weight); w < shortest {
+				owner, shortest = c.owners[start+at], w
+			}
+		}
+		start = cl.end
+	}
+	return owner
+}
+
+// A Ranking is a Contest whose further nodes for a key are the runners-up.
+type Ranking struct{ *Contest }
+
+// AppendCopies implements strategies.Copier.
+func (r Ranking) AppendCopies(dst []int, key []byte, n int) []int {
+	type entry struct {
+		wait  float64
+		score uint64
+		node  int
+	}
+	h, start := shift(r.hash(key)), 0
+	leaders := make([]entry, 0, 16)
+	for _, cl := range r.classes {
+		for i := start; i < cl.end && n > 0; i++ {
+			e := entry{0, score(h, r.seeds[i]), r.owners[i]}
+			if len(r.classes) > 1 {
+				e.wait = wait(e.score, cl.weight)
+			}
+			at := len(leaders)
+			for ; at > 0 && (e.wait < leaders[at-1].wait || e.wait == leaders[at-1].wait && e.score > leaders[at-1].score); at-- {
+			}
+			if at < n {
+				leaders = slices.Insert(leaders[:min(len(leaders), n-1)], at, e)
+			}
+		}
+		start = cl.end
+	}
+	for _, e := range leaders {
+		dst = append(dst, e.node)
+	}
+	return dst
+}
