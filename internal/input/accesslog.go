@@ -1,0 +1,91 @@
+package input
+
+import (
+	"bytes"
+	"encoding/hex"
+	"regexp"
+	"strconv"
+
+	"github.com/ringlab-suite/ringlab/internal/text"
+)
+
+// logLine recognises the common and combined log formats. It is too slow for every line.
+var logLine = regexp.MustCompile(`^\S+ \S+ .*\[[^]]+\] ".*" \d{3} (\d+|-)`)
+
+// accessLog reads the combined log format: the key is the target of the request, and bytes the size of the response.
+func (r *keyReader) accessLog() error {
+	r.contents.HasBytes = true
+	var key []byte
+	skipped := 0
+	err := r.eachLine(func(at place, line []byte) error {
+		request, size, ok := splitLogLine(line)
+		if !ok {
+			if len(bytes.TrimSpace(line)) == 0 {
+				return nil
+			}
+			return at.errorf(`not the combined log format, which reads: address - user [time] "GET /path HTTP/1.1" status bytes`)
+		}
+		_, target, _ := bytes.Cut(request, []byte(" "))
+		if end := bytes.LastIndex(target, []byte(" HTTP/")); end >= 0 {
+			target = target[:end]
+		}
+		if _, rest, absolute := bytes.Cut(target, []byte("://")); absolute && target[0] != '/' {
+			target = rest[max(0, bytes.IndexByte(rest, '/')):]
+		}
+		if !bytes.HasPrefix(target, []byte("/")) {
+			skipped++
+			return nil
+		}
+		if r.CutQuery {
+			target, _, _ = bytes.Cut(target, []byte("?"))
+		}
+		key = unescapeLog(key[:0], target)
+		return r.emit(Row{Key: key, Requests: 1, Bytes: size})
+	})
+	if skipped > 0 {
+		r.note("skipped %s whose request has no path.", text.Things(skipped, "line"))
+	}
+	return err
+}
+
+// splitLogLine returns the text of the request and the size of the response.
+func splitLogLine(line []byte) (request []byte, size float64, ok bool) {
+	_, rest, ok := bytes.Cut(line, []byte(`] "`))
+	end := 0
+	for ; end < len(rest) && rest[end] != '"'; end++ {
+		if rest[end] == '\\' {
+			end++
+		}
+	}
+	// What follows the request is `" 200 1234`.
+	if !ok || len(rest) < end+len(`" 200 1`) || rest[end+1] != ' ' || rest[end+5] != ' ' {
+		return nil, 0, false
+	}
+	field, _, _ := bytes.Cut(rest[end+6:], []byte(" "))
+	n, err := strconv.ParseUint(string(field), 10, 63)
+	return rest[:end], float64(n), err == nil || string(field) == "-"
+}
+
+// unescapeLog undoes the \xHH of nginx and Apache, and Apache's \" and \\.
+func unescapeLog(dst, s []byte) []byte {
+	for {
+		before, after, found := bytes.Cut(s, []byte(`\`))
+		dst, s = append(dst, before...), after
+		var b [1]byte
+		switch {
+		case !found:
+			return dst
+		case len(s) > 0 && (s[0] == '"' || s[0] == '\\'):
+			dst, s = append(dst, s[0]), s[1:]
+		case len(s) >= 3 && s[0] == 'x' && isHex(b[:], s[1:3]):
+			dst, s = append(dst, b[0]), s[3:]
+		default:
+			dst = append(dst, '\\')
+		}
+	}
+}
+
+func isHex(dst, digits []byte) bool {
+	_, err := hex.Decode(dst, digits)
+	return err == nil
+}

@@ -1,0 +1,251 @@
+package input
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ringlab-suite/ringlab/internal/text"
+	"github.com/ringlab-suite/ringlab/strategies"
+)
+
+// haproxyWord matches a comment, or a word with its quotes and escapes.
+var (
+	haproxyWord   = regexp.MustCompile(`#.*|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s#])+`)
+	haproxyQuotes = strings.NewReplacer(`\ `, " ", `\#`, "#", `\"`, `"`, `\'`, `'`, `\\`, `\`, `"`, "", `'`, "")
+	haproxyHeads  = strings.Fields(`global defaults frontend backend listen userlist peers resolvers mailers program
+		http-errors ring cache fcgi-app log-forward crt-store traces acme log-profile`)
+)
+
+// readHAProxy gives each backend the lines of its defaults section, and then its own.
+func readHAProxy(path, content string) (pools []pool, err error) {
+	section, latest, defaults := new([]directive), new([]directive), map[string]*[]directive{}
+	var conditions []directive
+	err = eachLine(path, content, func(at place, line string) error {
+		d := directive{place: at}
+		for _, word := range haproxyWord.FindAllString(line, -1) {
+			if word[0] != '#' {
+				d.words = append(d.words, haproxyQuotes.Replace(word))
+			}
+		}
+		switch {
+		case d.words == nil:
+			return nil
+		case d.words[0] == ".if":
+			conditions = append(slices.Clip(conditions), d)
+			return nil
+		case d.words[0] == ".endif":
+			conditions = conditions[:max(0, len(conditions)-1)]
+			return nil
+		case !slices.Contains(haproxyHeads, d.words[0]):
+			if d.block = conditions; matters(d) {
+				*section = append(*section, d)
+			}
+			return nil
+		}
+		own, inherited := new([]directive), latest
+		if from := slices.Index(d.words, "from"); from > 0 && from+1 < len(d.words) {
+			if inherited = defaults[d.words[from+1]]; inherited == nil {
+				return at.errorf("no defaults section is named %s", text.Quote(d.words[from+1]))
+			}
+		} else if d.words[0] == "defaults" {
+			inherited = own
+		}
+		section, d.words = own, append(d.words, "")
+		switch d.words[0] {
+		case "defaults":
+			*own = slices.Clone(*inherited)
+			latest, defaults[d.words[1]] = own, own
+		case "backend", "listen":
+			pools = append(pools, pool{d.words[1], func() (Cluster, error) { return readBackend(d, slices.Concat(*inherited, *own)) }})
+		}
+		return nil
+	})
+	return pools, err
+}
+
+// matters reports whether a line bears on placement.
+func matters(d directive) bool {
+	switch d.words[0] {
+	case "balance", "hash-type", "hash-balance-factor", "hash-preserve-affinity", "default-server", "server", "server-template",
+		"use-server", "stick", "cookie", "dispatch":
+		return true
+	}
+	return slices.Contains(d.words, "option") && d.words[len(d.words)-1] == "allbackups"
+}
+
+type backend struct {
+	set        nodeSet
+	ids        map[int]bool
+	defaults   haproxyServer
+	last       map[string]directive // of each keyword, since a later line overrides an earlier
+	allBackups bool
+	notes      []string
+}
+
+func readBackend(head directive, lines []directive) (Cluster, error) {
+	b := backend{ids: map[int]bool{}, defaults: haproxyServer{weight: 1}, last: map[string]directive{}}
+	for _, d := range lines {
+		var err error
+		switch b.last[d.words[0]] = d; {
+		case len(d.block) > 0:
+			err = d.block[0].refuse(".if", "it decides whether a "+d.words[0]+" line counts")
+		case d.words[0] == "default-server":
+			b.defaults, err = b.defaults.with(d.place, d.words[1:])
+		case d.words[0] == "server" || d.words[0] == "server-template":
+			err = b.addServers(d)
+		case d.words[0] == "option" || d.words[0] == "no":
+			b.allBackups = d.words[0] == "option"
+		}
+		if err != nil {
+			return Cluster{}, err
+		}
+	}
+	c := Cluster{Nodes: b.set.nodes, Notes: b.notes}
+	key, err := b.balance(head, &c)
+	if err != nil {
+		return c, err
+	}
+	hash, err := b.hashType(head)
+	c.Spec = fmt.Sprintf("haproxy:%s,key=%s,all-backups=%t", hash, key, b.allBackups)
+	return c, err
+}
+
+// balance returns the model's option "key", and describes the key in the cluster.
+func (b *backend) balance(head directive, c *Cluster) (string, error) {
+	d, ok := b.last["balance"]
+	if !ok || len(d.words) < 2 {
+		return "", head.errorf("backend %s does not hash: it has no balance line, so it goes round robin", text.Quote(head.words[1]))
+	}
+	method, _, _ := strings.Cut(d.words[1], "(")
+	c.Key, c.KeyIsURL = d.words[1], method == "uri"
+	switch method {
+	case "uri", "hdr":
+		for _, word := range d.words[2:] {
+			if word != "whole" && word != "path-only" {
+				return "", d.refuse(word, "it changes what is hashed")
+			}
+		}
+		if slices.Contains(d.words, "whole") {
+			return "whole", nil
+		}
+		c.CutQuery = method == "uri"
+		return method, nil
+	case "url_param", "hash":
+		c.Key = strings.Join(d.words[1:min(3, len(d.words))], " ")
+		return "whole", nil
+	case "source", "rdp-cookie":
+		return "", d.refuse("balance "+method, "only uri, url_param, hdr and hash are")
+	}
+	return "", d.errorf("backend %s does not hash: it uses balance %s", text.Quote(head.words[1]), text.Clip(method, 40))
+}
+
+// hashType returns the model's options for the hash, unless some setting overrides it.
+func (b *backend) hashType(head directive) (string, error) {
+	for _, keyword := range []string{"hash-balance-factor", "hash-preserve-affinity"} {
+		if d, ok := b.last[keyword]; ok && !slices.Contains(d.words, "0") && !slices.Contains(d.words, "always") {
+			return "", d.refuse(keyword, "it makes placement depend on load")
+		}
+	}
+	for _, keyword := range []string{"use-server", "stick", "cookie", "dispatch"} {
+		if d, ok := b.last[keyword]; ok {
+			return "", d.refuse(keyword, "it overrides the hash")
+		}
+	}
+	d, ok := b.last["hash-type"]
+	switch words := append(slices.Clone(d.words), "", "", ""); {
+	case !ok:
+		return "", head.refuse("hash-type map-based", "it is the default, and only hash-type consistent is")
+	case words[1] != "consistent":
+		return "", d.refuse("hash-type "+words[1], "only hash-type consistent is")
+	case words[2] == "":
+		return "hash=sdbm,avalanche=true", nil
+	case !slices.Contains([]string{"sdbm", "djb2", "crc32"}, words[2]) || words[3] != "" && words[3] != "avalanche":
+		return "", d.refuse(strings.Join(d.words, " "), "only sdbm, djb2 and crc32 are, each with or without avalanche")
+	default:
+		return fmt.Sprintf("hash=%s,avalanche=%t", words[2], words[3] != ""), nil
+	}
+}
+
+type haproxyServer struct {
+	weight, id       int
+	backup, disabled bool
+}
+
+// with returns the server after some settings.
+func (s haproxyServer) with(at place, words []string) (_ haproxyServer, err error) {
+	for words = append(slices.Clone(words), ""); len(words) > 1 && err == nil; words = words[1:] {
+		switch words[0] {
+		case "weight":
+			s.weight, err = at.whole("weight", words[1], 0, 256)
+		case "id":
+			s.id, err = at.whole("id", words[1], 1, math.MaxInt32)
+		case "backup", "no-backup":
+			s.backup = words[0] == "backup"
+		case "disabled", "enabled":
+			s.disabled = words[0] == "disabled"
+		case "hash-key":
+			if words = words[1:]; words[0] != "id" {
+				err = at.refuse("hash-key", "only points from server ids are")
+			}
+		case "cookie", "track", "redir", "resolvers", "namespace", "verifyhost", "check-sni", "agent-send", "guid", "crt", "ca-file":
+			words = words[1:] // its value is a name, and may look like a keyword
+		}
+	}
+	return s, err
+}
+
+func (b *backend) addServers(d directive) error {
+	names, settings := d.words[1:min(2, len(d.words))], 3
+	if d.words[0] == "server-template" {
+		settings++
+	}
+	if len(d.words) < settings {
+		return d.errorf("%s lacks its name or address", d.words[0])
+	}
+	s, err := b.defaults.with(d.place, d.words[settings:])
+	if err == nil && d.words[0] == "server-template" {
+		names, err = templateNames(d)
+		b.notes = []string{"Every server of a server-template is taken to be up; mark those without an address with --down."}
+	}
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		n := strategies.Node{Name: name, Weight: float64(s.weight), ID: s.id}
+		switch {
+		case s.id > 0 && b.ids[s.id]:
+			return d.errorf("id %d is used twice; give each server its own", s.id)
+		case s.weight == 0:
+			n.State = strategies.Drained
+		case s.disabled:
+			n.State = strategies.Down
+		case s.backup:
+			n.State = strategies.Backup
+		}
+		b.ids[s.id] = true
+		if err := b.set.add(d.place, n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func templateNames(d directive) (names []string, err error) {
+	from, to, ranged := strings.Cut(d.words[2], "-")
+	if !ranged {
+		from, to = "1", from
+	}
+	first, err := d.whole("server-template's first number", from, 0, strategies.MaxNodes)
+	if err != nil {
+		return nil, err
+	}
+	last, err := d.whole("server-template's count", to, first, strategies.MaxNodes)
+	for i := first; err == nil && i <= last; i++ {
+		names = append(names, d.words[1]+strconv.Itoa(i))
+	}
+	return names, err
+}

@@ -1,0 +1,86 @@
+package input
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/ringlab-suite/ringlab/internal/text"
+)
+
+// maxAmount bounds a row's requests or bytes, so that sums of squares stay finite.
+const maxAmount = 1e18
+
+func (r *keyReader) table() error {
+	keyName := cmp.Or(r.KeyColumn, "key")
+	t, err := openTable(r.Path, r.in, keyName)
+	if err != nil {
+		return err
+	}
+	if t == nil {
+		return fmt.Errorf("%s: no header with a column %s; name the keys' column with --key-column, or give --keys-format lines",
+			r.Path, text.Quote(keyName))
+	}
+	for _, name := range []string{r.RequestsColumn, r.BytesColumn} {
+		if name != "" && t.column(name) < 0 {
+			return t.errorf("no column %s; the header has %s", text.Quote(name), text.List(t.others(), 12))
+		}
+	}
+	key, requests, size := t.column(keyName), t.column(cmp.Or(r.RequestsColumn, "requests")), t.column(cmp.Or(r.BytesColumn, "bytes"))
+	r.contents.HasBytes = size >= 0
+	if others := t.others(key, requests, size); others != nil && requests < 0 && size < 0 {
+		r.note("each row counts as one request; not read: %s. --requests-column and --bytes-column pick columns.", text.List(others, 5))
+	}
+	var row Row
+	spaced, last := 0, ""
+	for {
+		fields, err := t.next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		if last = fields[key]; t.padded {
+			last = strings.TrimSpace(last)
+		} else if spaced == 0 && last != strings.TrimSpace(last) {
+			spaced = t.line
+		}
+		if last == "" {
+			return t.errorf("the row has no key; fill it in or delete the row")
+		}
+		row.Key = append(row.Key[:0], last...)
+		if row.Requests, err = t.amount(fields, requests, 1); err != nil {
+			return err
+		}
+		if row.Bytes, err = t.amount(fields, size, 0); err != nil {
+			return err
+		}
+		if err := r.emit(row); err != nil {
+			return err
+		}
+	}
+	if isTotal(last) && max(requests, size) >= 0 {
+		return t.errorf("%s looks like a sum, not a key; delete the row", text.Quote(last))
+	}
+	if spaced > 0 {
+		r.note("a key starts or ends with a space, first on line %d. Keys are hashed as written, spaces included.", spaced)
+	}
+	return nil
+}
+
+// amount returns a row's count in a column, or absent if there is no such column.
+func (t *table) amount(fields []string, column int, absent float64) (float64, error) {
+	if column < 0 {
+		return absent, nil
+	}
+	v, err := parseNumber(fields[column], false)
+	if err != nil {
+		return 0, t.errorf("%s %v", t.header[column], err)
+	}
+	if v < 0 || v > maxAmount {
+		return 0, t.errorf("%s %s is not from 0 to the limit of %g", t.header[column], text.Quote(fields[column]), maxAmount)
+	}
+	return v, nil
+}

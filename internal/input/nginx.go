@@ -1,0 +1,173 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/ringlab-suite/ringlab/internal/text"
+	"github.com/ringlab-suite/ringlab/strategies"
+)
+
+type nginxConfig struct {
+	*includer
+	pools   []pool
+	missing []string // includes that might have held pools
+}
+
+func readNginx(path, content string) ([]pool, error) {
+	in, path, content := newIncluder(path, content)
+	top, err := (&nginxScanner{place{path, 1}, content}).block(0)
+	if err != nil {
+		return nil, err
+	}
+	c := &nginxConfig{includer: in}
+	if err := c.findPools(top, 0, false); err != nil {
+		return nil, err
+	}
+	if c.pools == nil && c.missing != nil {
+		return nil, fmt.Errorf("no upstream block, and %s; give the output of nginx -T", text.List(c.missing, 3))
+	}
+	return c.pools, nil
+}
+
+func (c *nginxConfig) findPools(list []directive, depth int, stream bool) (err error) {
+	for _, d := range list {
+		switch name := d.words[0]; {
+		case name == "include":
+			included, includeErr := c.include(d, depth)
+			if errors.Is(includeErr, errNoInclude) {
+				c.missing = append(c.missing, includeErr.Error())
+			} else if err = includeErr; err == nil {
+				err = c.findPools(included, depth+1, stream)
+			}
+		case name == "http" || name == "stream":
+			err = c.findPools(d.block, depth, name == "stream")
+		case name == "upstream" && len(d.words) == 2 && d.opens:
+			if name = d.words[1]; stream && slices.ContainsFunc(c.pools, func(p pool) bool { return p.name == name }) {
+				name = "stream/" + name
+			}
+			c.pools = append(c.pools, pool{name, func() (Cluster, error) { return c.upstream(d, depth) }})
+		case slices.Contains(d.words, "upstream") && d.opens:
+			err = d.errorf("an upstream block needs one name, and the directive before it a semicolon")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// flatten puts the directives of included files in their place.
+func (c *nginxConfig) flatten(list []directive, depth int) (flat []directive, err error) {
+	for _, d := range list {
+		part := []directive{d}
+		if d.words[0] == "include" {
+			if part, err = c.include(d, depth); err == nil {
+				part, err = c.flatten(part, depth+1)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		flat = append(flat, part...)
+	}
+	return flat, nil
+}
+
+var (
+	nginxMethods = []string{"hash", "ip_hash", "least_conn", "least_time", "random"}
+	nginxNeutral = []string{
+		"zone", "keepalive", "keepalive_requests", "keepalive_time", "keepalive_timeout", "ntlm", "queue", "resolver", "resolver_timeout",
+		"check", "check_http_send", "check_http_expect_alive", "check_keepalive_requests",
+	}
+)
+
+func (c *nginxConfig) upstream(block directive, depth int) (Cluster, error) {
+	list, err := c.flatten(block.block, depth)
+	if err != nil {
+		return Cluster{}, err
+	}
+	var set nodeSet
+	var method directive
+	for _, d := range list {
+		switch name := d.words[0]; {
+		case slices.Contains(d.words[min(2, len(d.words)):], "server"):
+			err = d.errorf("the directive runs into a server line; add a semicolon")
+		case name == "server" && len(d.words) > 1:
+			err = addNginxServer(&set, d, method.words != nil && method.words[0] == "hash")
+		case slices.Contains(nginxMethods, name):
+			method = d
+		case !slices.Contains(nginxNeutral, name):
+			err = d.refuse(name, "it may change where keys go")
+		}
+		if err != nil {
+			return Cluster{}, err
+		}
+	}
+	cluster := Cluster{Nodes: set.nodes, Spec: "nginx-mod"}
+	switch words := method.words; {
+	case words == nil:
+		return cluster, block.errorf("upstream %s does not hash: it has no hash directive, so it goes round robin", text.Quote(block.words[1]))
+	case words[0] == "ip_hash":
+		return cluster, method.refuse(words[0], "only the hash directive is")
+	case words[0] != "hash":
+		return cluster, method.errorf("upstream %s does not hash: it uses %s", text.Quote(block.words[1]), words[0])
+	case len(words) == 3 && words[2] == "consistent":
+		cluster.Spec = "nginx"
+	case len(words) != 2:
+		return cluster, method.errorf("hash takes a key and perhaps the word consistent")
+	}
+	// Only variables are repeated: the text round them may be a secret.
+	cluster.Key = strings.Join(nginxVariable.FindAllString(method.words[1], -1), " ")
+	key := strings.NewReplacer("{", "", "}", "").Replace(method.words[1])
+	cluster.CutQuery = key == "$uri" || key == "$document_uri"
+	cluster.KeyIsURL = cluster.CutQuery || key == "$request_uri" || key == "$uri$is_args$args"
+	if slices.ContainsFunc(set.nodes, hasHostName) {
+		cluster.Notes = []string{"Each host name is taken to have one address; nginx would split its keys among several."}
+	}
+	return cluster, nil
+}
+
+var nginxVariable = signs(`\$\{\w+\}|\$\w+`)[0]
+
+func hasHostName(n strategies.Node) bool {
+	_, withPort := netip.ParseAddrPort(n.Name)
+	_, alone := netip.ParseAddr(strings.Trim(n.Name, "[]"))
+	return withPort != nil && alone != nil && !strings.HasPrefix(n.Name, "unix:")
+}
+
+func addNginxServer(set *nodeSet, d directive, afterHash bool) error {
+	n := strategies.Node{Name: d.words[1], Weight: 1}
+	if strings.Contains(n.Name, "@") {
+		return d.errorf("a server's address is host:port, with no user or password")
+	}
+	for _, word := range d.words[2:] {
+		switch name, value, _ := strings.Cut(word, "="); name {
+		case "weight":
+			weight, err := d.whole(name, value, 1, math.MaxInt32)
+			if n.Weight = float64(weight); err != nil {
+				return err
+			}
+		case "backup":
+			if afterHash {
+				return d.errorf("nginx rejects backup below the hash directive; move hash below the servers")
+			}
+		case "down", "max_fails", "fail_timeout", "max_conns":
+		default:
+			return d.refuse(name, "it may change where keys go")
+		}
+	}
+	switch down, backup := slices.Contains(d.words[2:], "down"), slices.Contains(d.words[2:], "backup"); {
+	case down && backup:
+		n.State = strategies.Drained // it has no points, and is never used
+	case down:
+		n.State = strategies.Down
+	case backup:
+		n.State = strategies.Backup
+	}
+	return set.add(d.place, n)
+}

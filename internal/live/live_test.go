@@ -1,0 +1,107 @@
+//go:build live
+
+package live
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/ringlab-suite/ringlab/internal/fixture"
+	"github.com/ringlab-suite/ringlab/internal/input"
+	"github.com/ringlab-suite/ringlab/strategies"
+)
+
+func listen(t *testing.T) net.Listener {
+	l := fixture.Must(net.Listen("tcp", "127.0.0.1:0"))
+	t.Cleanup(func() { _ = l.Close() })
+	return l
+}
+
+// freePorts returns ports of loopback that were free a moment ago.
+func freePorts(n int) (ports []string) {
+	for range n {
+		l := fixture.Must(net.Listen("tcp", "127.0.0.1:0"))
+		defer func() { _ = l.Close() }()
+		ports = append(ports, fmt.Sprint(l.Addr().(*net.TCPAddr).Port))
+	}
+	return ports
+}
+
+// start runs a program until the test ends, and waits until it listens on a port.
+func start(t *testing.T, port, program string, args ...string) {
+	t.Helper()
+	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin")
+	var output bytes.Buffer
+	cmd := exec.Command(program, args...)
+	cmd.Stdout, cmd.Stderr, cmd.Dir = &output, &output, t.TempDir()
+	if err := cmd.Start(); err != nil {
+		t.Fatalf("the live tests need %s: %v", program, err)
+	}
+	t.Cleanup(func() {
+		_, _ = cmd.Process.Kill(), cmd.Wait()
+		if t.Failed() {
+			t.Logf("%s said:\n%s", program, &output)
+		}
+	})
+	await(t, program+" to listen", func() bool {
+		c, err := net.Dial("tcp", "127.0.0.1:"+port)
+		return err == nil && c.Close() == nil
+	})
+}
+
+func await(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for tries := 0; !done(); tries++ {
+		if tries == 1500 {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// model saves a config, and returns its path and what ringlab makes of it.
+func model(t *testing.T, config string) (string, strategies.Placement) {
+	path := filepath.Join(t.TempDir(), "config")
+	if err := os.WriteFile(path, []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c, err := input.ClusterSource{Arg: path}.Load()
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, config)
+	}
+	return path, fixture.Build(c.Spec, c.Nodes)
+}
+
+// keys returns keys of many lengths, with bytes past ASCII and the characters that some systems treat specially.
+func keys(random *rand.Rand) []string {
+	alphabet := []rune(`abcdefghijklmnopqrstuvwxyz0123456789:/{}{}?,"é用`)
+	list := make([]string, 600)
+	for i := range list {
+		list[i] = "/"
+		for range 1 + random.IntN(40) {
+			list[i] += string(alphabet[random.IntN(len(alphabet))])
+		}
+	}
+	return list
+}
+
+// agree fails the test unless the real program sends each key where the model does.
+func agree(t *testing.T, p strategies.Placement, keys []string, ask func(key string) string) {
+	t.Helper()
+	for _, key := range keys {
+		i := p.Locate([]byte(key))
+		if i == strategies.NoOwner {
+			t.Fatalf("key %q has no owner", key)
+		}
+		if got := ask(key); got != p.Nodes()[i].Name {
+			t.Fatalf("key %q went to %q, and ringlab said %q", key, got, p.Nodes()[i].Name)
+		}
+	}
+}
