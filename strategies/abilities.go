@@ -62,9 +62,12 @@ type Tunable interface {
 	With(option, value string) (Tunable, error)
 }
 
+// WeightMultiplier is the Setting of a [Knob] that scales the nodes' weights and leaves the strategy as it is.
+const WeightMultiplier = "weight multiplier"
+
 // A Knob is the setting that gives a ring more points, in the words of the system that has it.
 type Knob struct {
-	Setting   string // such as "vnodes", "hash.nodes" or "weight multiplier"
+	Setting   string // such as "vnodes", "hash.nodes" or WeightMultiplier
 	Step, Max int    // the values that make sense are the multiples of Step up to Max
 	// Turn returns the strategy and the nodes with the setting at value.
 	Turn func(nodes []Node, value int) (Strategy, []Node, error)

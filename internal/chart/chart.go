@@ -3,6 +3,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ringlab-suite/ringlab/internal/stats"
 )
@@ -17,10 +18,17 @@ type Chart struct {
 
 // A Panel is Lines, Dots, Scatter or Circle.
 type Panel interface {
+	// Data returns the series that the panel draws.
+	Data() []Series
 	heading() string
 	legend() []Series
 	height() length
 	draw(c canvas)
+}
+
+// Empty reports whether a panel would show nothing but grey references.
+func Empty(p Panel) bool {
+	return !slices.ContainsFunc(p.Data(), func(s Series) bool { return s.Look >= 0 && len(s.Points) > 0 })
 }
 
 // An Axis has a label with the unit. Its range covers the data and the values in Cover.

@@ -57,3 +57,6 @@ func (r Circle) draw(c canvas) {
 		c.FillText(aligned(plain(), draw.XCenter, draw.YCenter), c.Center().Add(vg.Point{Y: y}), line)
 	}
 }
+
+// Data implements Panel.
+func (r Circle) Data() []Series { return []Series{{Points: make([]Point, len(r.Arcs))}} }

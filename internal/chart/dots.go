@@ -89,3 +89,6 @@ func (d Dots) drawRows(c canvas, labelled bool) {
 		}
 	}
 }
+
+// Data implements Panel.
+func (d Dots) Data() []Series { return d.Series }

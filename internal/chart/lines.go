@@ -63,3 +63,6 @@ func (l Lines) stroke(f frame, s Series, stagger int) {
 		}
 	}
 }
+
+// Data implements Panel.
+func (l Lines) Data() []Series { return l.Series }

@@ -65,3 +65,6 @@ func freeSpot(at, size vg.Point, panel vg.Rectangle, taken []vg.Rectangle) (spot
 	}
 	return spot, distance
 }
+
+// Data implements Panel.
+func (s Scatter) Data() []Series { return s.Series }

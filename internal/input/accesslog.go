@@ -14,7 +14,7 @@ var logLine = regexp.MustCompile(`^\S+ \S+ .*\[[^]]+\] ".*" \d{3} (\d+|-)`)
 
 // accessLog reads the combined log format: the key is the target of the request, and bytes the size of the response.
 func (r *keyReader) accessLog() error {
-	r.contents.HasBytes = true
+
 	var key []byte
 	skipped := 0
 	err := r.eachLine(func(at place, line []byte) error {
@@ -40,7 +40,7 @@ func (r *keyReader) accessLog() error {
 			target, _, _ = bytes.Cut(target, []byte("?"))
 		}
 		key = unescapeLog(key[:0], target)
-		return r.emit(Row{Key: key, Requests: 1, Bytes: size})
+		return r.emit(Row{Key: key, Requests: 1, Bytes: size, Sized: true})
 	})
 	if skipped > 0 {
 		r.note("skipped %s whose request has no path.", text.Things(skipped, "line"))

@@ -36,14 +36,13 @@ type KeyFile struct {
 type Row struct {
 	Key             []byte
 	Requests, Bytes float64
+	Sized           bool // the file gives bytes
 }
 
 // Contents says what a key file held.
 type Contents struct {
-	Format   string
-	Rows     int64
-	HasBytes bool
-	Notes    []string
+	Rows  int64
+	Notes []string
 }
 
 // Read streams the file's rows to visit, in constant memory.
@@ -62,13 +61,13 @@ func (f KeyFile) Read(ctx context.Context, visit func(Row) error) (Contents, err
 	columns := f.KeyColumn+f.RequestsColumn+f.BytesColumn != ""
 	switch {
 	case f.Format == CSV || f.Format == "" && (columns || isTableName(name)):
-		r.contents.Format, err = CSV, r.table()
+		err = r.table()
 	case columns:
 		err = fmt.Errorf("a column was named, but --keys-format %s has no columns", f.Format)
 	case f.Format == AccessLog:
-		r.contents.Format, err = AccessLog, r.accessLog()
+		err = r.accessLog()
 	default:
-		r.contents.Format, err = Lines, r.lines()
+		err = r.lines()
 	}
 	if err == nil && r.contents.Rows == 0 {
 		err = fmt.Errorf("%s: no keys; the file needs at least one", f.Path)

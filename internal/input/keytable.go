@@ -29,11 +29,11 @@ func (r *keyReader) table() error {
 		}
 	}
 	key, requests, size := t.column(keyName), t.column(cmp.Or(r.RequestsColumn, "requests")), t.column(cmp.Or(r.BytesColumn, "bytes"))
-	r.contents.HasBytes = size >= 0
+
 	if others := t.others(key, requests, size); others != nil && requests < 0 && size < 0 {
 		r.note("each row counts as one request; not read: %s. --requests-column and --bytes-column pick columns.", text.List(others, 5))
 	}
-	var row Row
+	row := Row{Sized: size >= 0}
 	spaced, last := 0, ""
 	for {
 		fields, err := t.next()

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ringlab-suite/ringlab/strategies"
 	"github.com/ringlab-suite/ringlab/strategies/catalog"
@@ -12,6 +13,32 @@ import (
 
 // Algorithms returns every strategy of the catalog that is not a model of a real system.
 func Algorithms() []strategies.Strategy { return pick(false) }
+
+// An Entry is a strategy, perhaps on unequal weights.
+type Entry struct {
+	Name     string
+	Strategy strategies.Strategy
+	Mix      string // the weights that the nodes get in turn, such as "1:2:4"; empty for equal ones
+}
+
+// Entries returns what the experiments and the benchmarks run by default: mod-N and the ring, the ring's variations,
+// and then the other algorithms.
+func Entries() (entries []Entry) {
+	for _, s := range slices.Insert(Algorithms(), 2, Parse("ring:search=binary", "ring:hash=murmur3", "ring:search=tree")...) {
+		entries = append(entries, Entry{catalog.Shorten(s), s, ""})
+	}
+	return slices.Insert(entries, 4, Entry{"ring 1:2:4", entries[1].Strategy, "1:2:4"})
+}
+
+// Weights returns the numbers of a mix.
+func Weights(mix string) (weights []float64) {
+	for field := range strings.SplitSeq(mix, ":") {
+		if w, err := strconv.ParseFloat(field, 64); err == nil {
+			weights = append(weights, w)
+		}
+	}
+	return weights
+}
 
 // Systems returns every model of a real system.
 func Systems() []strategies.Strategy { return pick(true) }

@@ -25,6 +25,17 @@ func (b Balance) Ratio(i int) float64 {
 	return b.Shares[i] / b.Fair[i]
 }
 
+// Busiest returns the index of the node with the peak, or NoOwner if none is up.
+func (b Balance) Busiest() int {
+	busiest := strategies.NoOwner
+	for i, fair := range b.Fair {
+		if fair > 0 && (busiest == strategies.NoOwner || b.Ratio(i) > b.Ratio(busiest)) {
+			busiest = i
+		}
+	}
+	return busiest
+}
+
 // Balance measures a placement.
 func (s Source) Balance(p strategies.Placement) Balance {
 	loads := NewLoads(p, s.copies)
@@ -80,10 +91,13 @@ func NewLoads(p strategies.Placement, copies int) *Loads {
 	return &Loads{p: p, copies: copies, loads: make([]float64, len(p.Nodes())+1)}
 }
 
+// Give adds load to a node, or to NoOwner.
+func (l *Loads) Give(owner int, load float64) { l.loads[owner+1] += load }
+
 // Add places one key.
 func (l *Loads) Add(key []byte, load float64) {
 	if l.copies <= 1 {
-		l.loads[l.p.Locate(key)+1] += load
+		l.Give(l.p.Locate(key), load)
 		return
 	}
 	l.split(l.p.(strategies.Copier).AppendCopies(l.buffer[:0], key, l.copies), load)

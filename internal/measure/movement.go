@@ -18,6 +18,19 @@ type Movement struct {
 	Noise    float64 // if Sampled, the standard error of Moved
 }
 
+// Exceeds reports whether more than a limit moves, rounding aside.
+func (m Movement) Exceeds(limit float64) bool { return m.Moved > limit*(1+roundoff) }
+
+// Include makes m, the mean of n−1 movements, the mean of those and one more. They may share their keys, so the
+// noise is averaged too.
+func (m *Movement) Include(next Movement, n int) {
+	m.Method = next.Method
+	m.Moved += (next.Moved - m.Moved) / float64(n)
+	m.Minimum += (next.Minimum - m.Minimum) / float64(n)
+	m.Needless += (next.Needless - m.Needless) / float64(n)
+	m.Noise += (next.Noise - m.Noise) / float64(n)
+}
+
 // A Flow is load that goes from an index of the old nodes to an index of the new. Either may be NoOwner.
 type Flow struct {
 	From, To int

@@ -29,6 +29,9 @@ type Source struct {
 // HashSpace is evenly hashed demand. It is measured exactly where the placement allows, and otherwise with n keys.
 func HashSpace(seed uint64, n int) Source { return Source{Sampled, workload.Sample(seed, n), 1} }
 
+// Default is the HashSpace of a command. A very large cluster gets fewer keys, since a lookup may ask every node.
+func Default(nodes int) Source { return HashSpace(1, min(2_000_000, max(20_000, 2_000_000_000/nodes))) }
+
 // Given is demand from keys with their loads.
 func Given(keys iter.Seq2[[]byte, float64]) Source { return Source{Keys, keys, 1} }
 
@@ -61,6 +64,16 @@ func FairShares(nodes []strategies.Node) []float64 {
 		fair[i] /= total
 	}
 	return fair
+}
+
+// Weights returns the weights of the nodes that are up.
+func Weights(nodes []strategies.Node) (weights []float64) {
+	for _, n := range nodes {
+		if n.State == strategies.Up {
+			weights = append(weights, n.EffectiveWeight())
+		}
+	}
+	return weights
 }
 
 // PointCounts returns each node's points, collided ones included, or nil if the placement has none.

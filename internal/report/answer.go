@@ -38,11 +38,13 @@ func (f Format) table(t Table, header bool) string {
 	}
 }
 
-// An Answer is what a command says, in every format but JSON. CSV holds the first table alone.
+// An Answer is what a command says, in every format but JSON.
 type Answer struct {
 	Heading    string
 	Tables     []Table
+	CSV        Table // all that CSV holds; the first of Tables if it has no columns
 	Paragraphs []string
+	Conclusion string
 	Quotable   string // a last sentence, kept on one line so that it can be pasted
 }
 
@@ -56,7 +58,10 @@ func Write[V any](w io.Writer, format Format, a Answer, value V) error {
 		return err
 	}
 	if format == CSV {
-		_, err := w.Write(a.Tables[0].CSV())
+		if a.CSV.Columns == nil {
+			a.CSV = a.Tables[0]
+		}
+		_, err := w.Write(a.CSV.CSV())
 		return err
 	}
 	escape, wrap := text.Printable, func(s string) string { return wrapWords(s, 110) }
@@ -70,7 +75,7 @@ func Write[V any](w io.Writer, format Format, a Answer, value V) error {
 	for _, p := range a.Paragraphs {
 		blocks = append(blocks, wrap(escape(p))+"\n")
 	}
-	blocks = append(blocks, escape(a.Quotable)+"\n")
+	blocks = append(blocks, wrap(escape(a.Conclusion))+"\n", escape(a.Quotable)+"\n")
 	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(b string) bool { return b == "\n" }), "\n"))
 	return err
 }

@@ -82,6 +82,19 @@ func Open(dir string) (*Folder, error) {
 	return f, nil
 }
 
+// CheckWritable finds out, before any long work, whether Save will be able to create files.
+func (f *Folder) CheckWritable() error {
+	dir := f.dir
+	for _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir)
+	}
+	probe, err := Create(filepath.Join(dir, manifestFile))
+	if err == nil {
+		probe.Discard()
+	}
+	return err
+}
+
 // Record returns how an experiment in the folder was run.
 func (f *Folder) Record(experiment string) (Record, bool) {
 	r, ok := f.manifest.Experiments[experiment]

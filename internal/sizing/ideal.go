@@ -21,6 +21,18 @@ type law struct {
 	notes             []string
 }
 
+// curve samples the probability from a thirtieth of a count to three times it.
+func (l law) curve(around int) func() []Step {
+	return func() (steps []Step) {
+		for i := -18; i <= 6; i++ {
+			if v := int(math.Round(float64(around) * math.Pow(10, float64(i)/12))); v > 0 && (steps == nil || v > steps[len(steps)-1].Value) {
+				steps = append(steps, Step{v, l.probability(v)})
+			}
+		}
+		return steps
+	}
+}
+
 // fewPoints is the count below which the four-moment law of stddev is too rough.
 const fewPoints = 30
 

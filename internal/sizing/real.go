@@ -75,6 +75,8 @@ func (req Request) real(ctx context.Context) (Answer, error) {
 		return a, nil
 	}
 	knob, last := sizable.Knob(), present
+	var steps []Step
+	a.Curve = func() []Step { return steps }
 	for _, value := range grid(knob) {
 		s, nodes, err := knob.Turn(req.grown(req.Nodes), value)
 		if err == nil {
@@ -88,6 +90,7 @@ func (req Request) real(ctx context.Context) (Answer, error) {
 			return a, err
 		}
 		a.Setting, a.Low, a.Value, a.High, a.Strategy, a.Nodes = knob.Setting, a.Value+1, value, value, s, nodes[:len(req.Nodes)]
+		steps = append(steps, Step{value, stats.AtMost(last.values, req.Limit)})
 		if last.passed || last.points*1.1 > capPoints {
 			break
 		}
@@ -99,7 +102,7 @@ func (req Request) real(ctx context.Context) (Answer, error) {
 }
 
 func (req Request) withoutRanges(a Answer) (Answer, error) {
-	weights := weightsOf(req.Nodes)
+	weights := measure.Weights(req.Nodes)
 	traits := req.Strategy.Traits()
 	if !traits.Even || slices.Min(weights) != slices.Max(weights) && (req.Copies > 1 || !traits.Weights) {
 		return a, fmt.Errorf("%s has no vnodes and cannot be measured exactly here; try ringlab check", catalog.Shorten(req.Strategy))
@@ -113,7 +116,7 @@ func (a *Answer) record(req Request, t trial) {
 	a.Probability, a.Clusters = stats.AtMost(t.values, req.Limit), len(t.values)
 	if p, err := a.Strategy.Build(a.Nodes); err == nil {
 		a.Points = pointsOf(p)
-		a.VNodes = int(math.Round(a.Points / floats.Sum(weightsOf(req.Nodes))))
+		a.VNodes = int(math.Round(a.Points / floats.Sum(measure.Weights(req.Nodes))))
 	}
 	switch {
 	case len(t.values) > 1 && slices.Min(t.values) == slices.Max(t.values):
@@ -133,10 +136,10 @@ func pointsOf(p strategies.Placement) (points float64) {
 
 // explain holds the last trial against an ideal ring of as many points, to name what stands in the way.
 func (req Request) explain(a Answer, last trial) Answer {
-	weights := weightsOf(req.grown(req.Nodes))
+	weights := measure.Weights(req.grown(req.Nodes))
 	ideal, median := req.ByTheory(weights), stats.Median(last.values).Value
 	weak := req.Copies == 1 && a.VNodes > 2*ideal
-	floor := req.Metric.Of(CopiesFloor(weightsOf(req.Nodes), req.Copies))
+	floor := req.Metric.Of(CopiesFloor(measure.Weights(req.Nodes), req.Copies))
 	if last.passed {
 		if weak {
 			a.Notes = append(a.Notes, fmt.Sprintf("A good hash needs only %s. This one spreads such names badly, and improves erratically: a larger count may fail again.",
@@ -160,7 +163,7 @@ func (req Request) explain(a Answer, last trial) Answer {
 
 // grown returns the nodes with those that --grow-to adds.
 func (req Request) grown(nodes []strategies.Node) []strategies.Node {
-	weights := weightsOf(nodes)
+	weights := measure.Weights(nodes)
 	return workload.Extend(nodes, req.GrowTo-len(weights), slices.Min(weights))
 }
 

@@ -71,7 +71,7 @@ func (sim simulator) clusters(vnodes int) int {
 // resolves reports whether a simulation of one copy would be finer than theory: it needs many clusters in the tail.
 func (sim simulator) resolves() bool {
 	n := float64(sim.clusters(1))
-	return n >= 20_000 && n*(1-sim.Confidence) >= 200
+	return n >= 5_000 && n*(1-sim.Confidence) >= 200
 }
 
 // affordable returns the count at which to simulate in place of one that would leave too few clusters.

@@ -56,7 +56,9 @@ type Answer struct {
 	Nodes     []strategies.Node   // likewise
 
 	Probability stats.Estimate // at the hardest size
-	Clusters    int            // behind a Probability that is not theory's
+	// Curve returns the Probability at other values of the setting. It is nil if there is none to give.
+	Curve    func() []Step
+	Clusters int // behind a Probability that is not theory's
 	// The same cluster at 160 vnodes or, for a given strategy, as it stands.
 	Customary struct{ Probability, Median float64 }
 
@@ -65,6 +67,12 @@ type Answer struct {
 	Own               *measure.Balance // of the user's very names
 	Alternatives      []string
 	Notes             []string
+}
+
+// A Step is the fraction of clusters that meet the limit at one value of the setting.
+type Step struct {
+	Value       int
+	Probability stats.Estimate
 }
 
 // Size answers a request.
@@ -86,37 +94,30 @@ func Size(ctx context.Context, req Request) (Answer, error) {
 		err = req.price(&a)
 	}
 	const manyPoints, manyVNodes = 5_000_000, 10_000
-	if lightest := slices.Min(weightsOf(req.Nodes)); a.Cause != "" || a.Points > manyPoints || float64(a.VNodes)*lightest > manyVNodes {
+	if lightest := slices.Min(measure.Weights(req.Nodes)); a.Cause != "" || a.Points > manyPoints || float64(a.VNodes)*lightest > manyVNodes {
 		a.Alternatives = req.alternatives()
 	}
 	return a, err
 }
 
 func (req Request) check() error {
-	up := len(weightsOf(req.Nodes))
+	up := len(measure.Weights(req.Nodes))
 	switch {
 	case up == 0:
 		return fmt.Errorf("no node is up, so there is nothing to size")
 	case req.GrowTo != 0 && (req.GrowTo < up || req.GrowTo > strategies.MaxNodes):
 		return fmt.Errorf("--grow-to %d is not from the present %d nodes to the limit of %d", req.GrowTo, up, strategies.MaxNodes)
 	}
-	return req.Check()
-}
-
-func weightsOf(nodes []strategies.Node) []float64 {
-	var weights []float64
-	for _, n := range nodes {
-		if n.State == strategies.Up {
-			weights = append(weights, n.EffectiveWeight())
-		}
+	if req.Copies > up {
+		return fmt.Errorf("--copies %d is more than the %s", req.Copies, text.Things(up, "node"))
 	}
-	return weights
+	return req.Check()
 }
 
 // growth returns how many nodes are added at each size to check: all the sizes if they are few, and otherwise some
 // in geometric steps. The probability changes smoothly between them.
 func (req Request) growth(most int) []int {
-	now := len(weightsOf(req.Nodes))
+	now := len(measure.Weights(req.Nodes))
 	last := max(req.GrowTo, now)
 	var added []int
 	for i := range most {
@@ -177,7 +178,7 @@ func ringWith(vnodes int) strategies.Strategy {
 
 // alternatives names the strategies that are even by construction, and give up none of a ring's other merits.
 func (req Request) alternatives() []string {
-	weights := weightsOf(req.Nodes)
+	weights := measure.Weights(req.Nodes)
 	unequal := slices.Min(weights) != slices.Max(weights)
 	if unequal && req.Copies > 1 {
 		return nil // their copies have the ring's floor
@@ -194,7 +195,7 @@ func (req Request) alternatives() []string {
 
 // ideal sizes a ring with an ideal hash.
 func (req Request) ideal(ctx context.Context) (Answer, error) {
-	now := weightsOf(req.Nodes)
+	now := measure.Weights(req.Nodes)
 	steps := 24
 	if req.Copies > 1 || req.Metric == Stddev && slices.Min(now) != slices.Max(now) {
 		steps = 4
@@ -215,7 +216,7 @@ func (req Request) ideal(ctx context.Context) (Answer, error) {
 	}
 	for i, l := range laws {
 		if p := l.probability(a.Value); i == 0 || p.Value < a.Probability.Value {
-			a.Method, a.Probability, a.Clusters, a.Notes = l.method, p, l.clusters, l.notes
+			a.Method, a.Probability, a.Clusters, a.Notes, a.Curve = l.method, p, l.clusters, l.notes, l.curve(a.Value)
 		}
 	}
 	if a.High >= unbounded {

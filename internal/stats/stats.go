@@ -18,6 +18,9 @@ type Estimate struct{ Value, Low, High float64 }
 // Exactly returns an estimate without an interval.
 func Exactly(v float64) Estimate { return Estimate{v, math.NaN(), math.NaN()} }
 
+// Minus returns the estimate of the value less a constant.
+func (e Estimate) Minus(c float64) Estimate { return Estimate{e.Value - c, e.Low - c, e.High - c} }
+
 // Mean returns the mean with Student's interval.
 func Mean(values []float64) Estimate {
 	if len(values) < 2 {

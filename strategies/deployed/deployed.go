@@ -114,7 +114,7 @@ func weightKnob(limit int) func(strategies.Tunable) strategies.Knob {
 			}
 			return s, nodes, nil
 		}
-		return strategies.Knob{Setting: "weight multiplier", Step: 1, Max: limit, Turn: turn}
+		return strategies.Knob{Setting: strategies.WeightMultiplier, Step: 1, Max: limit, Turn: turn}
 	}
 }
 

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ringlab-suite/ringlab/internal/demand"
+	"github.com/ringlab-suite/ringlab/internal/input"
+	"github.com/ringlab-suite/ringlab/internal/progress"
+)
+
+// keyFlags say where the user's keys are, and what their load is.
+type keyFlags struct {
+	demand.Source
+	task *progress.Task
+}
+
+func (k *keyFlags) register(cmd *cobra.Command, hasLoad bool) {
+	flags, file := cmd.Flags(), &k.File
+	flags.StringVar(&file.Path, "keys", "", "a `FILE` of keys: one request a line, or a .csv or .tsv; - is standard input")
+	choiceFlag(cmd, &file.Format, "keys-format", "how to read the keys", input.Lines, input.CSV, input.AccessLog)
+	flags.StringVar(&file.KeyColumn, "key-column", "", "the `NAME` of a table's column of keys (default key)")
+	flags.StringVar(&file.RequestsColumn, "requests-column", "", "the `NAME` of its column of request counts (default requests)")
+	flags.StringVar(&file.BytesColumn, "bytes-column", "", "the `NAME` of its column of sizes (default bytes)")
+	if k.By = demand.Requests; hasLoad {
+		choiceFlag(cmd, &k.By, "by", "what load means", demand.Requests, demand.Keys, demand.Bytes)
+	}
+}
+
+// open returns the keys for a cluster, or nil if there are none. The caller ends k.task once they are read.
+func (k *keyFlags) open(cmd *cobra.Command, c *input.Cluster) (*demand.Source, error) {
+	if k.File.Path == "" {
+		for _, flag := range []string{"keys", "keys-format", "key-column", "requests-column", "bytes-column", "by", "list"} {
+			if cmd.Flags().Changed(flag) {
+				return nil, fmt.Errorf("--%s needs a file of keys; give --keys FILE", flag)
+			}
+		}
+		return nil, nil
+	}
+	if k.File.Format == input.AccessLog && c.Key != "" && !c.KeyIsURL {
+		c.Notes = append(c.Notes, "The config hashes "+c.Key+", but an access log gives only the request path, so these are not its real keys.")
+	}
+	debug.SetGCPercent(25) // a tally of distinct keys grows by replacing its tables
+	k.task = progress.Start(cmd.ErrOrStderr(), "rows read", 0)
+	k.File.CutQuery, k.File.Progress = c.CutQuery, k.task.Add
+	if k.File.Path == "-" {
+		k.File.Stdin = interruptible(cmd.Context(), cmd.InOrStdin())
+	}
+	return &k.Source, nil
+}
+
+// interruptible makes a read that waits end with the context.
+func interruptible(ctx context.Context, from io.Reader) io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, from)
+		w.CloseWithError(err)
+	}()
+	return r
+}

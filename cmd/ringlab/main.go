@@ -1,0 +1,76 @@
+// Command ringlab compares the ways to map keys to nodes, and sizes, checks and previews changes to real clusters.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ringlab-suite/ringlab/experiments"
+	"github.com/ringlab-suite/ringlab/internal/text"
+	"github.com/ringlab-suite/ringlab/internal/version"
+)
+
+// The exit codes.
+const (
+	exitMissed      = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errMissed ends a command whose answer, already printed, misses its target.
+var errMissed = errors.New("the target is missed")
+
+func main() {
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error, so that files under way are cleared up
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		time.Sleep(2 * time.Second) // for work that cannot stop midway, such as building a large ring
+		os.Exit(exitInterrupted)
+	})
+	err := rootCommand().ExecuteContext(ctx)
+	switch {
+	case ctx.Err() != nil:
+		os.Exit(exitInterrupted)
+	case err == nil || errors.Is(err, syscall.EPIPE):
+		return
+	case errors.Is(err, errMissed):
+		os.Exit(exitMissed)
+	}
+	fmt.Fprintln(os.Stderr, "ringlab:", text.Printable(strings.Join(strings.Fields(err.Error()), " ")))
+	if errors.Is(err, experiments.ErrStale) {
+		os.Exit(exitMissed)
+	}
+	os.Exit(exitBadInput)
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "ringlab",
+		Short: "Compare the ways to map keys to nodes",
+		Long: `ringlab compares the ways to map keys to nodes, on lookup time, balance and movement.
+
+CLUSTER is a count (10 gives node-1 … node-10), a node list (name [weight [zone]] a line, or CSV), an nginx,
+HAProxy or twemproxy config, or the output of CLUSTER NODES or nodetool ring.
+SPEC is name[:option=value,…], as in ring:vnodes=400; ringlab list shows them all.
+
+It exits 1 when a stated target is missed, and 2 on bad input.`,
+		Example: `  ringlab compare 10
+  ringlab size 10 --peak 1.10
+  ringlab check nginx.conf --pool cache
+  ringlab diff nodes.txt --add cache-11:11211`,
+		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(runCommand(), listCommand(), compareCommand(), locateCommand(), sizeCommand(), checkCommand(), diffCommand())
+	return root
+}

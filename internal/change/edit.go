@@ -1,0 +1,78 @@
+package change
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ringlab-suite/ringlab/internal/input"
+	"github.com/ringlab-suite/ringlab/internal/text"
+	"github.com/ringlab-suite/ringlab/strategies"
+)
+
+// An Edit is the flags that change a node list.
+type Edit struct {
+	Remove, Down []string
+	Add          []string // NAME or NAME=WEIGHT; a name that is there gets the new weight, and comes up
+}
+
+// Apply returns the list after the removals, then the additions, then the failures.
+func (e Edit) Apply(nodes []strategies.Node) ([]strategies.Node, error) {
+	nodes = slices.Clone(nodes)
+	for _, name := range e.Remove {
+		i, err := find("--remove", nodes, name)
+		if err != nil {
+			return nil, err
+		}
+		nodes = slices.Delete(nodes, i, i+1)
+	}
+	for _, addition := range e.Add {
+		var err error
+		if nodes, err = add(nodes, addition); err != nil {
+			return nil, fmt.Errorf("--add %s: %w", text.Quote(addition), err)
+		}
+	}
+	for _, name := range e.Down {
+		i, err := find("--down", nodes, name)
+		if err != nil {
+			return nil, err
+		}
+		if nodes[i].State == strategies.Up || nodes[i].State == strategies.Down {
+			nodes[i].State = strategies.Down
+		} else {
+			nodes[i].State = strategies.Drained // it had no points, and a node that is Down may have
+		}
+	}
+	return nodes, nil
+}
+
+func find(flag string, nodes []strategies.Node, name string) (int, error) {
+	names := make([]string, len(nodes))
+	for i, n := range nodes {
+		if names[i] = n.Name; n.Name == name {
+			return i, nil
+		}
+	}
+	return 0, fmt.Errorf("%s %s: no such node; the cluster has %s", flag, text.Quote(name), text.List(names, 5))
+}
+
+func add(nodes []strategies.Node, addition string) (_ []strategies.Node, err error) {
+	name, weight := addition, 0.0
+	if at := strings.LastIndex(addition, "="); at >= 0 {
+		if weight, err = input.ParseWeight(addition[at+1:]); err != nil {
+			return nil, err
+		}
+		name = addition[:at]
+	}
+	i := slices.IndexFunc(nodes, func(n strategies.Node) bool { return n.Name == name })
+	switch {
+	case i < 0:
+		return append(nodes, strategies.Node{Name: name, Weight: weight}), nil
+	case weight == 0 && nodes[i].State == strategies.Up:
+		return nil, fmt.Errorf("the node is there already; to reweight it, write %s=WEIGHT", name)
+	case weight != 0 && weight != nodes[i].EffectiveWeight():
+		nodes[i].Weight, nodes[i].Tokens = weight, nil // another count of tokens means a new draw
+	}
+	nodes[i].State = strategies.Up
+	return nodes, nil
+}

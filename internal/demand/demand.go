@@ -1,0 +1,136 @@
+// Package demand turns the rows of a key file into load. Its memory grows with the distinct keys, never with the rows.
+package demand
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"iter"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/ringlab-suite/ringlab/internal/input"
+)
+
+// By says what load means.
+type By string
+
+// The values of --by.
+const (
+	Requests By = "requests"
+	Keys     By = "keys"
+	Bytes    By = "bytes"
+)
+
+// A Source is a key file and what its load is.
+type Source struct {
+	File input.KeyFile
+	By   By
+}
+
+// Totals count some demand in each unit.
+type Totals struct {
+	Keys     int     `json:"keys"` // distinct
+	Requests float64 `json:"requests"`
+	Bytes    float64 `json:"bytes"`
+}
+
+// Add counts a row, which is the first for its key or not.
+func (t *Totals) Add(row input.Row, first bool) {
+	if t.Requests, t.Bytes = t.Requests+row.Requests, t.Bytes+row.Bytes; first {
+		t.Keys++
+	}
+}
+
+func (t Totals) in(unit By) float64 {
+	switch unit {
+	case Keys:
+		return float64(t.Keys)
+	case Bytes:
+		return t.Bytes
+	default:
+		return t.Requests
+	}
+}
+
+// A Summary is what a key file held.
+type Summary struct {
+	Totals
+	By       By       `json:"by"`
+	HasBytes bool     `json:"-"`
+	Notes    []string `json:"-"`
+}
+
+// load returns what a row adds.
+func (s Source) load(row input.Row, first bool) float64 {
+	var t Totals
+	t.Add(row, first)
+	return t.in(s.By)
+}
+
+// read passes each row to visit, which reports whether its key is new.
+func (s Source) read(ctx context.Context, visit func(input.Row) (first bool, err error)) (Summary, error) {
+	sum := Summary{By: s.By}
+	contents, err := s.File.Read(ctx, func(row input.Row) error {
+		if s.By == Bytes && sum.Keys == 0 && !row.Sized {
+			return fmt.Errorf("%s has no sizes for --by bytes; give a table with a column bytes, --bytes-column, or an access log", s.File.Path)
+		}
+		first, err := visit(row)
+		sum.Add(row, first)
+		sum.HasBytes = row.Sized
+		return err
+	})
+	if sum.Notes = contents.Notes; err == nil && sum.in(s.By) == 0 {
+		err = fmt.Errorf("%s: the %s add up to 0, so there is no load to place", s.File.Path, s.By)
+	}
+	return sum, err
+}
+
+// Each streams the rows with their loads. It knows a key again by 96 bits of its hash, so that in a billion keys the
+// chance of missing one is below 1e-11.
+func (s Source) Each(ctx context.Context, visit func(row input.Row, load float64, first bool) error) (Summary, error) {
+	seen := map[[12]byte]struct{}{}
+	return s.read(ctx, func(row input.Row) (bool, error) {
+		var id [12]byte
+		hash, known := xxh3.Hash128(row.Key), len(seen)
+		binary.LittleEndian.PutUint64(id[:], hash.Lo)
+		binary.LittleEndian.PutUint32(id[8:], uint32(hash.Hi))
+		seen[id] = struct{}{}
+		first := len(seen) > known
+		return first, visit(row, s.load(row, first), first)
+	})
+}
+
+// Held is the distinct keys of a file, in memory, in the order first seen.
+type Held struct {
+	Summary
+	Keys  [][]byte
+	loads []float64
+}
+
+// Hold reads the keys for use more than once.
+func (s Source) Hold(ctx context.Context) (*Held, error) {
+	h, index := &Held{}, map[string]int{}
+	var err error
+	h.Summary, err = s.read(ctx, func(row input.Row) (bool, error) {
+		i, known := index[string(row.Key)]
+		if !known {
+			i, index[string(row.Key)] = len(h.Keys), len(h.Keys)
+			h.Keys, h.loads = append(h.Keys, append([]byte(nil), row.Key...)), append(h.loads, 0)
+		}
+		h.loads[i] += s.load(row, !known)
+		return !known, nil
+	})
+	return h, err
+}
+
+// All yields each key with its load.
+func (h *Held) All() iter.Seq2[[]byte, float64] {
+	return func(yield func([]byte, float64) bool) {
+		for i, key := range h.Keys {
+			if !yield(key, h.loads[i]) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package present
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/ringlab-suite/ringlab/internal/chart"
+	"github.com/ringlab-suite/ringlab/internal/compare"
+	"github.com/ringlab-suite/ringlab/internal/demand"
+	"github.com/ringlab-suite/ringlab/internal/measure"
+	"github.com/ringlab-suite/ringlab/internal/report"
+	"github.com/ringlab-suite/ringlab/internal/stats"
+	"github.com/ringlab-suite/ringlab/internal/text"
+	"github.com/ringlab-suite/ringlab/strategies/catalog"
+)
+
+type comparedRow struct {
+	Strategy string `json:"strategy"`
+	spread
+	LookupNanos    float64        `json:"lookup_ns"`
+	Bytes          float64        `json:"bytes"`
+	MovedOnAdd     *float64       `json:"moved_on_add"`
+	MovedOnRemove  *float64       `json:"moved_on_remove"`
+	MovementMethod measure.Method `json:"movement_method"`
+	MovementNoise  float64        `json:"movement_noise"`
+}
+
+type verdict struct {
+	Strategy string `json:"strategy"`
+	Reason   string `json:"reason"`
+}
+
+// Compare prints a row for each strategy, and what they mean for the cluster.
+func (o Output) Compare(req compare.Request, r compare.Result) error {
+	choice, reason := compare.Recommend(r.Rows)
+	value := struct {
+		Rows           []comparedRow   `json:"rows"`
+		LeftOut        []verdict       `json:"left_out"`
+		Recommendation verdict         `json:"recommendation"`
+		Keys           *demand.Summary `json:"keys,omitempty"`
+		Notes          []string        `json:"notes"`
+	}{LeftOut: []verdict{}, Recommendation: verdict{choice.Strategy.String(), reason}}
+	a := report.Answer{Heading: text.Things(len(req.Nodes), "node") + ", evenly hashed keys"}
+	if req.Keys != nil {
+		value.Keys = &req.Keys.Summary
+		a.Heading = text.Things(len(req.Nodes), "node") + ", " + basis(measure.Keys, value.Keys)
+	}
+	table := report.Table{Columns: []string{"strategy", "method", "lookup_ns", "bytes", "stddev", "peak", "min", "moved_on_add", "moved_on_remove"}}
+	for _, row := range r.Rows {
+		b, name := row.Balance, catalog.Shorten(row.Strategy)
+		value.Rows = append(value.Rows, comparedRow{
+			row.Strategy.String(), spreadOf(b), row.Lookup.Value, row.Bytes,
+			optional(row.OnAdd.Moved), optional(row.OnRemove.Moved), row.OnAdd.Method, max(row.OnAdd.Noise, row.OnRemove.Noise),
+		})
+		table.Add(report.Text(row.Strategy.String()).Shown(name), report.Text(string(b.Method)), report.Number(row.Lookup.Value, text.Rough),
+			report.Number(row.Bytes, text.Bytes), report.Percent(b.Stddev), report.Ratio(b.Peak), report.Ratio(b.Min),
+			report.Percent(row.OnAdd.Moved), report.Percent(row.OnRemove.Moved))
+		for _, caveat := range row.Caveats {
+			o = o.with(name + ": " + caveat)
+		}
+		if b.Unowned > 0 {
+			o = o.with(fmt.Sprintf("%s: %s of the load has no fixed owner.", name, text.Percent(b.Unowned)))
+		}
+	}
+	o = o.with(sampling(r.Rows)...)
+	var reasons []string
+	names := map[string][]string{}
+	for _, left := range r.LeftOut {
+		value.LeftOut = append(value.LeftOut, verdict{left.Strategy.String(), left.Reason})
+		if names[left.Reason] = append(names[left.Reason], catalog.Shorten(left.Strategy)); !slices.Contains(reasons, left.Reason) {
+			reasons = append(reasons, left.Reason)
+		}
+	}
+	for _, why := range reasons {
+		o = o.with(fmt.Sprintf("Left out (%s): %s.", why, text.List(names[why], 20)))
+	}
+	a.Tables, a.Conclusion, value.Notes = []report.Table{table}, meaning(r.Rows, choice, req.Keys != nil)+" "+reason, o.Notes
+	return write(o, a, value, func() chart.Chart { return compareChart(r.Rows, a.Heading, choice) })
+}
+
+// sampling gives the noise of the rows that are not exact.
+func sampling(rows []compare.Row) (notes []string) {
+	var floor, noise float64
+	var samples int
+	for _, row := range rows {
+		floor, noise, samples = max(floor, row.Balance.Noise), max(noise, row.OnAdd.Noise), max(samples, row.Balance.Samples)
+	}
+	if samples > 0 {
+		notes = append(notes, fmt.Sprintf("Sampled rows place %s: a perfectly even strategy would show a stddev of %s, the noise floor.",
+			text.Things(samples, "generated key"), text.Percent(floor)))
+	}
+	if noise > 0 {
+		notes = append(notes, fmt.Sprintf("Where movement is sampled, its standard error is %s of the keys or less.", text.Percent(noise)))
+	}
+	return notes
+}
+
+func meaning(rows []compare.Row, choice compare.Row, withKeys bool) string {
+	words := "A new node needs " + text.Percent(choice.OnAdd.Minimum) + " of the load, so moving more than that is waste."
+	if math.IsNaN(choice.OnAdd.Minimum) {
+		words = "The cluster cannot grow under this strategy."
+	}
+	if withKeys && choice.Balance.Peak > choice.Space.Balance.Peak+0.05 && len(rows) > 1 {
+		words += " Your keys are uneven in themselves, so small differences in balance are luck; ringlab check says how much is due to what."
+	}
+	return words
+}
+
+func compareChart(rows []compare.Row, subtitle string, choice compare.Row) chart.Chart {
+	var names []string
+	for _, row := range rows {
+		names = append(names, catalog.Shorten(row.Strategy))
+	}
+	dots := func(name string, look chart.Look, of func(compare.Row) stats.Estimate) chart.Series {
+		s := chart.Series{Name: name, Look: look}
+		for i, row := range rows {
+			s.Points = append(s.Points, chart.Point{X: float64(i), Estimate: of(row)})
+		}
+		return s
+	}
+	return chart.Chart{
+		Title: "Which strategy suits this cluster? " + catalog.Shorten(choice.Strategy), Subtitle: subtitle,
+		Caption: "Whiskers are 95% intervals of the median time. A sampled peak includes sampling noise.",
+		Panels: []chart.Panel{
+			chart.Dots{Title: "Lookup", Rows: names, X: chart.Axis{Label: "ns", Log: true}, Series: []chart.Series{
+				dots("", 6, func(r compare.Row) stats.Estimate { return r.Lookup }),
+			}},
+			chart.Dots{Title: "Busiest node", Rows: names, X: chart.Axis{Label: "peak (× fair share)"}, Rules: []chart.Rule{{Name: "ideal", Look: chart.Reference, Value: 1}},
+				Series: []chart.Series{dots("", 6, func(r compare.Row) stats.Estimate { return stats.Exactly(r.Balance.Peak) })}},
+			chart.Dots{Title: "Moved", Rows: names, X: chart.Axis{Label: "share of the load", Format: text.RoundPercent, Cover: []float64{0}}, Series: []chart.Series{
+				dots("a node joins", 1, func(r compare.Row) stats.Estimate { return stats.Exactly(r.OnAdd.Moved) }),
+				dots("a node leaves", 0, func(r compare.Row) stats.Estimate { return stats.Exactly(r.OnRemove.Moved) }),
+			}},
+		},
+	}
+}
