@@ -63,7 +63,7 @@ func runChurn(l *lab) error {
 	h, keys := scaled(l, history{50, 400}, history{20, 20}), scaled(l, 10_000, 2000)
 	s := &sweep[history]{file: "churn", at: "step", trial: func(t *trial[history]) error { return churnTrial(t, keys) }}
 	for _, who := range l.contenders {
-		s.add(who, h, work{nodes: h.nodes, builds: float64(h.steps) / 4, sampled: h.steps * keys}) // an update is cheaper than a build
+		s.add(who, h, work{nodes: h.nodes, builds: float64(h.steps) / 4, moving: 2 * h.steps * keys}) // an update is cheaper than a build
 	}
 	if err := s.run(l); err != nil || l.Check {
 		return err

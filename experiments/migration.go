@@ -88,7 +88,7 @@ func runMigration(l *lab) error {
 	for _, who := range l.contenders {
 		for _, n := range sizes {
 			for _, change := range changes {
-				s.add(who, migrationSetting{n, change}, work{nodes: n, builds: 2, sampled: 2 * l.movementKeys()})
+				s.add(who, migrationSetting{n, change}, work{nodes: n, builds: 2, moving: 2 * l.movementKeys()})
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func runOverview(l *lab) error {
 	r := &overviewRun{lab: l, figures: &sweep[clusterSize]{file: "overview", trial: func(t *trial[clusterSize]) error { return recordChanges(l, t) }}}
 	for _, who := range l.contenders {
 		for _, n := range sizes {
-			r.figures.add(who, clusterSize{n}, work{nodes: n, builds: 3, sampled: l.sampleKeys()})
+			r.figures.add(who, clusterSize{n}, work{nodes: n, builds: 3, sampled: l.sampleKeys(), moving: 4 * l.movementKeys()})
 		}
 	}
 	if err := r.figures.run(l); err != nil || l.Check {

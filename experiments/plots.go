@@ -15,9 +15,6 @@ const (
 	medianBands  = "Bands are 95% intervals of the median over rounds."
 )
 
-// neutral is the look of dots that stand for no one strategy.
-const neutral chart.Look = 13
-
 func logAxis(label string) chart.Axis { return chart.Axis{Label: label, Log: true} }
 
 // percentAxis is logarithmic down to a floor, or linear from 0 without one.
@@ -98,7 +95,7 @@ func dots[R any](name string, look chart.Look, rows []R, value func(R) stats.Est
 
 // dotPanel has a row for each contender, and one dot in it.
 func dotPanel(title string, x chart.Axis, rows []contender, value func(contender) stats.Estimate, rules ...chart.Rule) chart.Dots {
-	return chart.Dots{Title: title, X: x, Rows: namesOf(rows), Series: []chart.Series{dots("", neutral, rows, value)}, Rules: rules}
+	return chart.Dots{Title: title, X: x, Rows: namesOf(rows), Series: []chart.Series{dots("", chart.Neutral, rows, value)}, Rules: rules}
 }
 
 func ideal(name string, value float64) chart.Rule {

@@ -49,7 +49,8 @@ const (
 type work struct {
 	nodes   int
 	builds  float64 // placements of that size
-	sampled int     // lookups if the placement cannot be measured exactly
+	sampled int     // lookups if its balance cannot be measured exactly
+	moving  int     // lookups if it has no ranges, for movement
 	lookups int     // in any case
 }
 
@@ -153,17 +154,14 @@ func (s *sweep[S]) measure(l *lab, c *cell[S], memory *semaphore.Weighted) error
 		return err
 	case held > pointsInUse || size.effort > pointsInUse:
 		return errTooLarge
-	case !size.exact && c.work.sampled > 0 && c.work.nodes > mostSampled:
+	case size.sampling(c.work) > 0 && c.work.nodes > mostSampled:
 		return errUnsampled
 	}
 	if err := memory.Acquire(l.ctx, held); err != nil {
 		return err
 	}
 	defer memory.Release(held)
-	each := size.effort*c.work.builds + float64(c.work.lookups)
-	if !size.exact {
-		each += float64(c.work.sampled)
-	}
+	each := size.effort*c.work.builds + float64(c.work.lookups+size.sampling(c.work))
 	// The seed leaves out the strategy, so that all of them meet the same clusters.
 	seed := l.seedFor(fmt.Sprintf("%s/%+v", s.file, c.setting))
 	for i := range min(max(int(float64(l.budget())/each), leastClusters), cmp.Or(s.most, l.mostClusters())) {
@@ -202,7 +200,18 @@ const perNode, perPlacedPoint = 20, 10
 // A footprint is what a placement will take, in points of a ring.
 type footprint struct {
 	points, effort float64
-	exact          bool
+	exact, ranged  bool
+}
+
+// sampling returns the lookups that stand in for exact measurement.
+func (f footprint) sampling(w work) (lookups int) {
+	if !f.exact {
+		lookups += w.sampled
+	}
+	if !f.ranged {
+		lookups += w.moving
+	}
+	return lookups
 }
 
 // footprintOf scales up from a small cluster, so that nothing large is built to learn that it is too large.
@@ -220,7 +229,8 @@ func footprintOf(who contender, nodes int) (footprint, error) {
 	if f.effort = f.points + perNode*float64(nodes); !who.strategy.Traits().HistoryFree {
 		f.effort += perPlacedPoint * f.points
 	}
-	if r, ok := p.(strategies.Ranger); ok && r.Space().Modular {
+	r, ranged := p.(strategies.Ranger)
+	if f.ranged = ranged; ranged && r.Space().Modular {
 		f.effort += float64(r.Space().Last)
 	}
 	return f, nil

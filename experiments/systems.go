@@ -47,7 +47,7 @@ func runSystems(l *lab) error {
 	for _, who := range l.contenders {
 		for _, m := range mixes {
 			for _, n := range sizes {
-				s.add(who.weighted(m), systemSetting{n, m}, work{nodes: n, builds: 3, sampled: l.sampleKeys()})
+				s.add(who.weighted(m), systemSetting{n, m}, work{nodes: n, builds: 3, sampled: l.sampleKeys(), moving: 4 * l.movementKeys()})
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func runWeights(l *lab) error {
 	for _, who := range l.contenders {
 		for _, m := range mixes {
 			for _, v := range who.counts(counts) {
-				s.add(who.weighted(m).withVNodes(v), weightSetting{m, v}, work{nodes: weightNodes, builds: 2, sampled: l.sampleKeys()})
+				s.add(who.weighted(m).withVNodes(v), weightSetting{m, v}, work{nodes: weightNodes, builds: 2, sampled: l.sampleKeys(), moving: l.sampleKeys()})
 			}
 		}
 	}

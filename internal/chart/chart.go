@@ -59,6 +59,9 @@ type Series struct {
 // A Look is a colour with a marker and a dash. Any seven in a row differ in colour.
 type Look int
 
+// Neutral is for dots that stand for no one strategy.
+const Neutral Look = 13
+
 // The grey dashed looks, for theory, the ideal and the noise floor.
 const (
 	Reference Look = -1 - iota

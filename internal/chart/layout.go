@@ -93,7 +93,7 @@ func (ch Chart) sharedLegend() ([]Series, bool) {
 			}
 		}
 	}
-	return all, len(all) == longest
+	return all, len(all) == longest && (len(ch.Panels[0].legend()) > 0 || ch.Columns != 1)
 }
 
 func hasLines(panel Panel) bool {

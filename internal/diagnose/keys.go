@@ -74,7 +74,7 @@ func (d *Diagnosis) hotKeys() {
 	for _, hot := range p.Top[:min(5, len(p.Top))] {
 		top = append(top, fmt.Sprintf("%s (%s)", text.Quote(string(hot.Key)), text.Percent(hot.Share)))
 	}
-	message := fmt.Sprintf("A few keys carry much of the %s, which alone gives a stddev of about %s, so more vnodes will not help. The top keys are %s. ",
+	message := fmt.Sprintf("Some keys have far more %s than the rest, which alone gives a stddev of about %s, so more vnodes will not help. The top keys are %s. ",
 		p.By, Deviation(d.Split.Popularity), text.List(top, 5))
 	if floor := p.Top[0].Share / float64(d.Copies) / slices.Max(d.Balance.Fair); floor > d.Target {
 		message += fmt.Sprintf("The first alone puts any node that holds it at %s or more. ", text.Ratio(floor))

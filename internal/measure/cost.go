@@ -63,27 +63,32 @@ func lookUp(l Locator, keys [][]byte, at, n int) int {
 // Bytes returns the heap that a placement retains, its copy of the node list included and the names' text excluded.
 // Nothing else should run meanwhile.
 func Bytes(s strategies.Strategy, nodes []strategies.Node) (int, error) {
+	return Retained(func() (strategies.Placement, error) { return s.Build(nodes) })
+}
+
+// Retained returns the heap that the result of a function keeps alive.
+func Retained[T any](build func() (T, error)) (int, error) {
 	// Small placements are built many times over, to drown the runtime's own few kilobytes.
 	const enough, most = 1 << 20, 256
-	one, err := retained(s, nodes, 1)
+	one, err := retained(build, 1)
 	if err != nil || one >= enough {
 		return one, err
 	}
-	return retained(s, nodes, min(most, 1+enough/max(one, 1)))
+	return retained(build, min(most, 1+enough/max(one, 1)))
 }
 
-func retained(s strategies.Strategy, nodes []strategies.Node, n int) (int, error) {
-	held := make([]strategies.Placement, n)
+func retained[T any](build func() (T, error), n int) (int, error) {
+	held := make([]T, n)
 	before := liveHeap()
 	for i := range held {
 		var err error
-		if held[i], err = s.Build(nodes); err != nil {
+		if held[i], err = build(); err != nil {
 			return 0, err
 		}
 	}
 	after := liveHeap()
 	runtime.KeepAlive(held)
-	runtime.KeepAlive(nodes)
+	runtime.KeepAlive(build)
 	return max(0, after-before) / n, nil
 }
 

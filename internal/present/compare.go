@@ -120,15 +120,15 @@ func compareChart(rows []compare.Row, subtitle string, choice compare.Row) chart
 		return s
 	}
 	return chart.Chart{
-		Title: "Which strategy suits this cluster? " + catalog.Shorten(choice.Strategy), Subtitle: subtitle,
+		Title: "The strategy that suits this cluster best is " + catalog.Shorten(choice.Strategy), Subtitle: subtitle,
 		Caption: "Whiskers are 95% intervals of the median time. A sampled peak includes sampling noise.",
 		Panels: []chart.Panel{
 			chart.Dots{Title: "Lookup", Rows: names, X: chart.Axis{Label: "ns", Log: true}, Series: []chart.Series{
-				dots("", 6, func(r compare.Row) stats.Estimate { return r.Lookup }),
+				dots("", chart.Neutral, func(r compare.Row) stats.Estimate { return r.Lookup }),
 			}},
 			chart.Dots{Title: "Busiest node", Rows: names, X: chart.Axis{Label: "peak (× fair share)"}, Rules: []chart.Rule{{Name: "ideal", Look: chart.Reference, Value: 1}},
-				Series: []chart.Series{dots("", 6, func(r compare.Row) stats.Estimate { return stats.Exactly(r.Balance.Peak) })}},
-			chart.Dots{Title: "Moved", Rows: names, X: chart.Axis{Label: "share of the load", Format: text.RoundPercent, Cover: []float64{0}}, Series: []chart.Series{
+				Series: []chart.Series{dots("", chart.Neutral, func(r compare.Row) stats.Estimate { return stats.Exactly(r.Balance.Peak) })}},
+			chart.Dots{Title: "Moved", Rows: names, X: chart.Axis{Label: "share of the load", Format: text.RoundPercent, Log: true, Floor: 1e-5}, Series: []chart.Series{
 				dots("a node joins", 1, func(r compare.Row) stats.Estimate { return stats.Exactly(r.OnAdd.Moved) }),
 				dots("a node leaves", 0, func(r compare.Row) stats.Estimate { return stats.Exactly(r.OnRemove.Moved) }),
 			}},

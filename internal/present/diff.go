@@ -133,7 +133,7 @@ func diffVerdict(m measure.Movement) string {
 }
 
 func diffChart(r change.Result, subtitle string) chart.Chart {
-	m, amounts := r.Movement, chart.Series{Look: 6}
+	m, amounts := r.Movement, chart.Series{Look: chart.Neutral}
 	for i, v := range []float64{m.Moved, m.Minimum, m.Needless} {
 		amounts.Points = append(amounts.Points, chart.At(float64(i), v))
 	}

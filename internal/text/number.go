@@ -16,7 +16,8 @@ func significant(v float64, digits int) string {
 	if v == 0 {
 		return "0"
 	}
-	decimals := digits - 1 - int(math.Floor(math.Log10(math.Abs(v))+1e-9))
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // 9.996 has the digits of 10.0
+	decimals := digits - 1 - int(math.Floor(math.Log10(math.Abs(rounded))+1e-9))
 	if decimals <= 0 {
 		return Count(math.Round(v))
 	}
@@ -34,8 +35,11 @@ func Percent(v float64) string {
 		return ">99.9%"
 	case math.Abs(v) < 1e-4 && v != 0:
 		return strconv.FormatFloat(100*v, 'f', 3, 64) + "%"
-	case math.Abs(v) < 0.01:
+	case math.Abs(v) < 0.00995:
 		return significant(100*v, 2) + "%"
+	}
+	if math.Abs(v) < 0.01 {
+		return strconv.FormatFloat(100*v, 'f', 2, 64) + "%"
 	}
 	return significant(100*v, 3) + "%"
 }

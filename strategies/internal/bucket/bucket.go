@@ -2,7 +2,6 @@
 package bucket
 
 import (
-	"math"
 	"math/bits"
 )
 
@@ -32,17 +31,25 @@ func Draw(h uint64, i int, n int32) int32 {
 	return int32(high)
 }
 
-// Jump is jump consistent hash (Lamping and Veach, 2014). The bucket stays a float, which is exact, and spares two
-// conversions in every round.
+// Jump is jump consistent hash (Lamping and Veach, 2014), for fewer than 2^31 buckets.
+//
+// The paper's round is bucket = ⌊(bucket+1) × ratio⌋ in floating point, and its two conversions hold up the next round.
+// Here the product is in fixed point, where it is too low by less than n/2^31. Only if that could change its whole part
+// is it taken again as the paper does.
 func Jump(h uint64, n int) int {
-	bucket, limit := 0.0, float64(n)
-	for {
+	const scale = 1 << 31
+	doubtful := ^(min(uint64(n), 1<<30-1) << 34)
+	for next := uint64(1); ; {
 		h = h*2862933555777941757 + 1
-		candidate := (bucket + 1) * ((1 << 31) / float64(int64(h>>33)+1))
-		if candidate >= limit {
-			return int(bucket)
+		ratio := scale * scale / float64(int64(h>>33)+1)
+		bucket, fraction := bits.Mul64(next<<33, uint64(int64(ratio)))
+		if fraction > doubtful {
+			bucket = uint64(int64(float64(int64(next)) * (ratio / scale)))
 		}
-		bucket = math.Trunc(candidate)
+		if bucket >= uint64(n) {
+			return int(next - 1)
+		}
+		next = bucket + 1
 	}
 }
 

@@ -33,11 +33,12 @@ type Circle struct {
 	points Points
 	index  index
 	tree   *redblacktree.Tree
+	xxhash bool // the key hash is the default
 }
 
 // New returns the circle of sorted points. Without points, no key has an owner.
 func New(r roster.Roster, points Points, rules Rules) *Circle {
-	c := &Circle{Roster: r, rules: rules, points: points}
+	c := &Circle{Roster: r, rules: rules, points: points, xxhash: rules.Hash.Name == hashes.Default().Name}
 	switch rules.Search {
 	case Binary:
 	case Tree:
@@ -48,15 +49,10 @@ func New(r roster.Roster, points Points, rules Rules) *Circle {
 	return c
 }
 
-// Locate implements strategies.Placement.
-func (c *Circle) Locate(key []byte) int {
-	position := c.rules.Hash.Sum(key)
-	if c.index.entries != nil {
-		if owner, ok := c.index.owner(position); ok {
-			return owner
-		}
-	} else if c.tree != nil {
-		return c.ownerOf(searchTree(c.tree, position, c.points.Len()))
+// search returns the owner of a position without the index.
+func (c *Circle) search(position uint64) int {
+	if c.tree != nil {
+		return c.ownerOf(searchTree(c.tree, position, len(c.points.owners)))
 	}
 	return c.ownerOf(c.successor(position))
 }
@@ -70,7 +66,7 @@ func (c *Circle) successor(position uint64) int {
 // resolve turns the result of a search into the index of a point.
 func (c *Circle) resolve(i int) int {
 	switch {
-	case i < c.points.Len():
+	case i < len(c.points.owners):
 		return i
 	case c.rules.NoWrap:
 		return c.successor(c.points.positions[i-1]) // the winner, if the last points coincide
@@ -79,7 +75,7 @@ func (c *Circle) resolve(i int) int {
 }
 
 func (c *Circle) ownerOf(i int) int {
-	if c.points.Len() == 0 {
+	if len(c.points.owners) == 0 {
 		return strategies.NoOwner
 	}
 	return int(c.points.owners[c.resolve(i)])

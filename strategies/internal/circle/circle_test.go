@@ -85,9 +85,11 @@ func TestIndexAnswersNearlyEverySearch(t *testing.T) {
 		points.Add(random.Uint64(), i%100)
 	}
 	points.Sort()
-	x, unsure := newIndex(points, 64, 100, 0), 0
+	// This circle has the index but not the points, so a search that falls back finds no owner.
+	c, unsure := Circle{index: newIndex(points, 64, 100, 0)}, 0
+	c.rules.Hash.Sum = func([]byte) uint64 { return random.Uint64() }
 	for range 100_000 {
-		if _, ok := x.owner(random.Uint64()); !ok {
+		if c.Locate(nil) < 0 {
 			unsure++
 		}
 	}

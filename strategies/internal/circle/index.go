@@ -1,9 +1,13 @@
 package circle
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/cespare/xxhash/v2"
+)
 
 // An index answers nearly every search with one multiplication and one cache line, and never answers wrongly: where
-// it cannot tell, it says so and the caller searches the full positions.
+// it cannot tell, the full positions are searched.
 //
 // Positions are scaled to slots, two for each point. A point sits in the slot that it scales to or, if that is taken,
 // the next free one, so the successor of a key is at or just after the key's own slot. An entry is the point's scaled
@@ -14,6 +18,7 @@ type index struct {
 	scale     uint64 // slots, in fixed point
 	shift     uint   // widens a position to 64 bits
 	ownerMask uint32
+	keyMask   uint32 // the bits of a fraction that an entry keeps
 }
 
 const (
@@ -36,6 +41,7 @@ func newIndex(p Points, width, nodes, beyond int) index {
 		shift:     uint(64 - width),
 		ownerMask: 1<<bits.Len(uint(nodes)) - 1,
 	}
+	x.keyMask = (unit - 1) &^ x.ownerMask
 	x.place(p)
 	x.fillGaps(beyond)
 	return x
@@ -69,15 +75,38 @@ func (x *index) fillGaps(beyond int) {
 	}
 }
 
-// owner returns the owner of the first point at or after position, if the index can tell.
-func (x *index) owner(position uint64) (owner int, ok bool) {
-	scaled, _ := bits.Mul64(position<<(x.shift&63), x.scale)
-	slot := scaled >> fractionBits
-	e := (*[window]uint32)(x.entries[slot : slot+window])
-	key := uint64(uint32(scaled)&(unit-1)&^x.ownerMask) + origin
-	// The sign of each difference counts an entry that is surely before the key.
-	before := (uint64(e[0])-key)>>63 + (uint64(e[1])-key+unit)>>63 +
-		(uint64(e[2])-key+2*unit)>>63 + (uint64(e[3])-key+3*unit)>>63
-	entry := e[before]
-	return int(entry&x.ownerMask) - 1, uint64(entry&^x.ownerMask)+before<<fractionBits > key
+// Locate implements strategies.Placement. The index is read here, since a call would add a tenth to the time.
+func (c *Circle) Locate(key []byte) int {
+	var position, widened uint64
+	if c.xxhash { // a function value would reach its assembly through a wrapper
+		position = xxhash.Sum64(key)
+		widened = position
+	} else {
+		position = c.rules.Hash.Sum(key)
+		widened = position << (c.index.shift & 63)
+	}
+	x := &c.index
+	scaled, _ := bits.Mul64(widened, x.scale)
+	if slot := scaled >> fractionBits; slot+window <= uint64(cap(x.entries)) {
+		e := x.entries[slot : slot+window : slot+window]
+		key := uint64(uint32(scaled)&x.keyMask) + origin
+		// Going backwards, keep the first entry that is not surely before the key. These compile to conditional moves.
+		found := uint64(e[4]) + 4*unit
+		if v := uint64(e[3]) + 3*unit; v >= key {
+			found = v
+		}
+		if v := uint64(e[2]) + 2*unit; v >= key {
+			found = v
+		}
+		if v := uint64(e[1]) + unit; v >= key {
+			found = v
+		}
+		if v := uint64(e[0]); v >= key {
+			found = v
+		}
+		if owner := found & uint64(x.ownerMask); found-owner > key {
+			return int(owner) - 1
+		}
+	}
+	return c.search(position)
 }
