@@ -49,7 +49,7 @@ func dwindle(who contender, p strategies.Placement, order string, seed uint64, v
 }
 
 func attritionSweep(l *lab) *sweep[departure] {
-	keys := l.movementKeys()
+	keys := l.movementKeys() / 2
 	s := &sweep[departure]{file: "attrition", at: "gone", trial: func(t *trial[departure]) error {
 		p, err := t.build()
 		if err != nil {
@@ -104,6 +104,12 @@ func reportAttrition(l *lab, s *sweep[departure]) error {
 		return s.getAt(c, departure{order}, stddev, gone)
 	}
 	rows := ranked(l.contenders, func(c contender) float64 { return spread(c, departures[0], most).Value })
+	for _, c := range where(rows, func(c contender) bool {
+		return spread(c, departures[0], most).Low > 2*spread(c, departures[0], 0).High+0.001
+	}) {
+		l.finding("When 90%% of %s leave in random order, the stddev of %s grows from %s to %s.", nodeCount(attritionNodes), c.prose(),
+			text.Percent(spread(c, departures[0], 0).Value), text.Percent(spread(c, departures[0], most).Value))
+	}
 	l.draw("attrition-balance", chart.Chart{
 		Title: "Does balance survive when most nodes leave?", Subtitle: "From " + nodeCount(attritionNodes) + ", by the order in which they leave",
 		Caption: meanWhiskers + " Sampled strategies lie at their noise floor, which falls with the number of nodes.",

@@ -74,7 +74,7 @@ func runBalance(l *lab) error {
 	rings := where(l.contenders, contender.isRandomRing)
 	for _, ring := range first(rings) {
 		at := func(v int, m metric) float64 { return s.get(ring, ringSize{100, v}, m).Value }
-		l.finding("On 100 nodes, %s has a stddev of %s with 1 vnode, %s with 100 and %s with 1,000; its busiest node has %s, %s and %s times its fair share.", ring.name,
+		l.finding("On 100 nodes, %s has a stddev of %s with 1 vnode, %s with 100 and %s with 1,000; its busiest node has %s, %s and %s times its fair share.", ring.prose(),
 			text.Percent(at(1, stddev)), text.Percent(at(100, stddev)), text.Percent(at(1000, stddev)), text.Rough(at(1, peak)), text.Rough(at(100, peak)), text.Rough(at(1000, peak)))
 		l.finding("At 100 vnodes the peak is %s on 3 nodes and %s on %s: more nodes are more chances of an unlucky one.",
 			text.Ratio(s.get(ring, ringSize{3, 100}, peak).Value), text.Ratio(s.get(ring, ringSize{sizes[len(sizes)-1], 100}, peak).Value), text.Count(sizes[len(sizes)-1]))

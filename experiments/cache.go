@@ -15,7 +15,7 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies"
 )
 
-var cache = experiment{"cache", "What does a resize do to a cache's hit rate?", algorithms, 5_000_000, runCache}
+var cache = experiment{"cache", "What does a resize do to a cache's hit rate?", algorithms, 4_000_000, runCache}
 
 type cacheSetting struct{ change resize }
 
@@ -122,8 +122,8 @@ func runCache(l *lab) error {
 	}
 	get := func(c contender, change resize, m metric) figure { return s.get(c, cacheSetting{change}, m) }
 	for _, change := range changes {
-		l.finding("Just after you %s (of %d caches), the database's load is multiplied by a factor %s.", change, cacheNodes,
-			extremes(where(l.contenders, contender.unweighted), func(c contender) float64 { return get(c, change, surge).Value }, text.Rough))
+		l.finding("Just after you %s (of %d caches), the database's load is multiplied by %s.", change, cacheNodes,
+			typicalAndWorst(where(l.contenders, contender.unweighted), func(c contender) float64 { return get(c, change, surge).Value }))
 	}
 	var times []int
 	for i := -shownWindows; i < shownWindows; i++ {

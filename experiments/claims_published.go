@@ -19,7 +19,7 @@ import (
 func publishedFigures() []claim {
 	return []claim{
 		swift, jumpPaper(1, 0.9979, 0.005, 5.25), jumpPaper(10, 0.3152, 0.37, 1.98), jumpPaper(100, 0.0997, 0.76, 1.28), jumpPaper(1000, 0.0316, 0.92, 1.09),
-		multiProbePaper, maglevPaper(65_537, 1.495, 100), maglevPaper(655_373, 1.123, 30), guanPaper,
+		multiProbePaper, maglevPaper(65_537, 1.495, 100), maglevPaper(655_373, 1.123, 20), guanPaper,
 	}
 }
 
@@ -108,7 +108,7 @@ var guanPaper = claim{
 	says: "A ring of 5,000 nodes with 256 points, under 50 million keys, has a peak of 1.2785.", source: "Guan 2025, arXiv:2512.23434",
 	test: func(q *inquiry) ruling {
 		const keys = 50e6
-		r := singleDraw(1.2785, q.clusters(scaled(q.lab, 100, 5), 5000, func(seed uint64, nodes []strategies.Node) float64 {
+		r := singleDraw(1.2785, q.clusters(scaled(q.lab, 60, 5), 5000, func(seed uint64, nodes []strategies.Node) float64 {
 			b, random := exactly.Balance(build(ringOf(256), nodes)), workload.Random(seed)
 			counts := each(b.Shares, func(share float64) float64 { return distuv.Poisson{Lambda: keys * share, Src: random}.Rand() })
 			return measure.Summarise(measure.Sampled, counts, 0, b.Fair).Peak

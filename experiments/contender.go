@@ -34,9 +34,11 @@ type contender struct {
 
 // everyAlgorithm is mod-N and the rings first, and then the rest of the catalog.
 func everyAlgorithm() (list []contender) {
-	for _, e := range lineup.Entries() {
-		c := contender{name: e.Name, look: chart.Look(len(list)), strategy: e.Strategy, mix: mix(cmp.Or(e.Mix, string(equal))), fitted: true}
-		list = append(list, c)
+	// In this order, no two lines of any default panel have one colour.
+	looks := []chart.Look{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 14, 13, 16, 12}
+	for i, e := range lineup.Entries() {
+		looks = append(looks, chart.Look(len(looks)+1))
+		list = append(list, contender{name: e.Name, look: looks[i], strategy: e.Strategy, mix: mix(cmp.Or(e.Mix, string(equal))), fitted: true})
 	}
 	return list
 }
@@ -52,7 +54,7 @@ func justTheRing() []contender { return enter(lineup.Parse("ring")) }
 func enter(list []strategies.Strategy) (entered []contender) {
 	known := everyAlgorithm()
 	for i, s := range list {
-		c := contender{name: catalog.Shorten(s), look: chart.Look(len(known) + i), strategy: s, mix: equal}
+		c := contender{name: catalog.Shorten(s), look: chart.Look(len(known) + 1 + i), strategy: s, mix: equal}
 		if k := slices.IndexFunc(known, func(k contender) bool { return k.name == c.name }); k >= 0 {
 			c.look = known[k].look
 		}
@@ -63,6 +65,14 @@ func enter(list []strategies.Strategy) (entered []contender) {
 
 func where(list []contender, keep func(contender) bool) []contender {
 	return slices.DeleteFunc(slices.Clone(list), func(c contender) bool { return !keep(c) })
+}
+
+// prose returns the name as a sentence has it.
+func (c contender) prose() string {
+	if c.name == "ring" {
+		return "the ring"
+	}
+	return c.name
 }
 
 func (c contender) hasVNodes() bool { return lineup.Option(c.strategy, "vnodes") != "" }
@@ -144,6 +154,15 @@ func extremes(list []contender, by func(contender) float64, format func(float64)
 		return one(list[0])
 	}
 	return "from " + one(list[0]) + " to " + one(list[len(list)-1])
+}
+
+// typicalAndWorst words a figure on which most contenders differ only by chance.
+func typicalAndWorst(list []contender, by func(contender) float64) string {
+	if list = ranked(list, by); len(list) < 3 {
+		return cmp.Or(text.List(each(list, func(c contender) string { return text.Rough(by(c)) + " under " + c.name }), 2), text.Missing)
+	}
+	worst := list[len(list)-1]
+	return fmt.Sprintf("%s under the median strategy, and %s under %s", text.Rough(by(list[len(list)/2])), text.Rough(by(worst)), worst.name)
 }
 
 // first returns the first contender, or none, as a list.

@@ -21,8 +21,8 @@ const (
 	removeNanos metric = "remove_ns"
 )
 
-// mostBytes bounds a placement, so that it and its successor fit in the run's memory.
-const mostBytes = 350e6
+// These bound a placement, so that it and its successor fit in the run's memory, and its builds in the run's time.
+const mostBytes, mostEffort = 350e6, 18_000_000
 
 func runCost(l *lab) error {
 	sizes := scaled(l, []int{10, 100, 1000, 10_000, 100_000}, []int{10, 100, 1000})
@@ -31,7 +31,7 @@ func runCost(l *lab) error {
 	for i, n := range sizes {
 		field = where(field, func(c contender) bool {
 			size, err := footprintOf(c.on(n), n)
-			if err == nil && (size.points*20 > mostBytes || i > 0 && t.get(c, clusterSize{sizes[i-1]}, heldBytes).Value*float64(n/sizes[i-1]) > mostBytes) {
+			if err == nil && (size.effort > mostEffort || i > 0 && t.get(c, clusterSize{sizes[i-1]}, heldBytes).Value*float64(n/sizes[i-1]) > mostBytes) {
 				err = errTooLarge
 			}
 			if err != nil {
@@ -71,7 +71,7 @@ func runCost(l *lab) error {
 		cells := each([]metric{buildNanos, addNanos, removeNanos}, func(m metric) report.Cell { return report.Number(get(c, 1000, m).Value, text.Nanos) })
 		return append(cells, report.Number(get(c, 1000, heldBytes).Value, text.Bytes))
 	}))
-	l.method("The strategies take turns in each of 7 rounds (3 at 100,000 nodes, too few for an interval), and the figure is the median. A placement is immutable, so a change " +
+	l.method("The strategies take turns in each of 7 rounds (3 from 10,000 nodes, too few for an interval), and the figure is the median. A placement is immutable, so a change " +
 		"checks the whole list and returns a new placement; an implementation that changes in place can add a node to jump, anchor, dx or memento in constant time. " +
 		"Bytes are the live heap after a collection.")
 	return nil
@@ -80,7 +80,7 @@ func runCost(l *lab) error {
 // costAt measures one size, and returns the contenders that could do it.
 func costAt(l *lab, t *timings[clusterSize], field []contender, n int) ([]contender, error) {
 	rounds := 7
-	if n > 10_000 {
+	if n >= 10_000 {
 		rounds = 3
 	}
 	samples := map[string][][]float64{}
@@ -114,7 +114,9 @@ func timeChanges(l *lab, who contender, n int) (times []float64, err error) {
 			step = built.Update
 		}
 		var p strategies.Placement
-		runtime.GC()
+		if n >= 1000 {
+			runtime.GC() // so that no step pays for the garbage of another
+		}
 		start := time.Now()
 		for range repeats {
 			if p, err = step(nodes); err != nil {

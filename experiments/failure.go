@@ -93,7 +93,7 @@ func runFailure(l *lab) error {
 	for _, ring := range first(where(l.contenders, contender.hasVNodes)) {
 		get := func(v int, m metric) float64 { return s.get(ring, failureSetting{oneNode, v, 1}, m).Value }
 		l.finding("When one of %d nodes fails, the worst survivor of %s needs %s of headroom with 1 vnode and %s with 100, against an ideal %s; one heir takes %s and %s of the lost load.",
-			failureNodes, ring.name, text.Percent(get(1, headroom)), text.Percent(get(100, headroom)), text.Percent(idealHeadroom(oneNode)), text.Percent(get(1, topHeir)), text.Percent(get(100, topHeir)))
+			failureNodes, ring.prose(), text.Percent(get(1, headroom)), text.Percent(get(100, headroom)), text.Percent(idealHeadroom(oneNode)), text.Percent(get(1, topHeir)), text.Percent(get(100, topHeir)))
 		l.draw("headroom", chart.Chart{
 			Title: "What headroom does the worst survivor need?", Subtitle: fmt.Sprintf("%s on %s in %d zones, exact; over a node's fair share before the failure", ring.name, nodeCount(failureNodes), zones),
 			Caption: meanBands + " A cluster must be sized for more than the mean: the data have percentiles.",

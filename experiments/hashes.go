@@ -15,7 +15,7 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies/hashes"
 )
 
-var hashChoice = experiment{"hashes", "Does the hash matter?", algorithms, 1_000_000, runHashes}
+var hashChoice = experiment{"hashes", "Does the hash matter?", algorithms, 500_000, runHashes}
 
 type pointSetting struct {
 	hash   string
@@ -114,7 +114,7 @@ func reportPoints(l *lab, points *sweep[pointSetting], list []contender, names [
 		rows, expected := sortedBy(names, worst), l.idealMeans(ring, hashNodes)[0]
 		weak := slices.DeleteFunc(slices.Clone(rows), func(hash string) bool { return !(worst(hash) > 1.25*expected) })
 		l.finding("On some realistic node names, %s spread the points of %s badly: a stddev of up to %s, where an ideal hash gives %s.",
-			text.List(weak, 9), ring.name, text.Percent(worst(rows[len(rows)-1])), text.Percent(expected))
+			text.List(weak, 9), ring.prose(), text.Percent(worst(rows[len(rows)-1])), text.Percent(expected))
 		panel := chart.Dots{Rows: rows, X: percentAxis("stddev of exact shares", 0.001), Rules: []chart.Rule{ideal("ideal hash", expected)}}
 		for i, naming := range workload.Namings() {
 			panel.Series = append(panel.Series, dots(string(naming), chart.Look(i), rows, func(hash string) stats.Estimate { return get(hash, naming) }))
@@ -123,7 +123,7 @@ func reportPoints(l *lab, points *sweep[pointSetting], list []contender, names [
 			Title: "Which hashes place a ring's points badly?", Subtitle: fmt.Sprintf("%s on %s with %d vnodes, by how the nodes are named; no keys", ring.name, nodeCount(hashNodes), ring.vnodes()),
 			Caption: meanWhiskers, Panels: []chart.Panel{panel},
 		})
-		table := report.Table{Title: "Mean peak of " + ring.name + ", by naming", Columns: append([]string{"hash"}, each(workload.Namings(), func(n workload.Naming) string { return string(n) })...)}
+		table := report.Table{Title: "Mean peak of " + ring.prose() + ", by naming", Columns: append([]string{"hash"}, each(workload.Namings(), func(n workload.Naming) string { return string(n) })...)}
 		for _, hash := range rows {
 			table.Add(append([]report.Cell{report.Text(hash)}, each(workload.Namings(), func(n workload.Naming) report.Cell {
 				return points.get(ring, pointSetting{hash, n}, peak).shown(text.Ratio)

@@ -18,7 +18,7 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies/bounded"
 )
 
-var hotKeys = experiment{"hotkeys", "When keys are hot, do vnodes help, and do bounded loads?", algorithms, 10_000_000, runHotKeys}
+var hotKeys = experiment{"hotkeys", "When keys are hot, do vnodes help, and do bounded loads?", algorithms, 6_000_000, runHotKeys}
 
 type vnodeCount struct{ vnodes int }
 
@@ -110,12 +110,15 @@ func boundedSweep(l *lab, popularity [][]float64) *sweep[boundFactor] {
 }
 
 func reportSkew(l *lab, s *sweep[vnodeCount], counts []int, popularity [][]float64) {
-	l.finding("Under Zipf 1 traffic on %s no placement is even: the peak runs %s.", nodeCount(hotNodes),
-		extremes(where(l.contenders, contender.unweighted), func(c contender) float64 { return s.getAt(c, vnodeCount{}, peak, 1).Value }, text.Rough))
+	top := func(c contender) float64 { return s.getAt(c, vnodeCount{}, peak, 1).Value }
+	if list := ranked(where(l.contenders, contender.unweighted), top); len(list) > 0 {
+		l.finding("Under Zipf 1 traffic on %s, every strategy peaks at %s to %s: the top key alone is worth %s nodes.", nodeCount(hotNodes),
+			text.Rough(top(list[0])), text.Rough(top(list[len(list)-1])), text.Rough(popularity[slices.Index(exponents, 1)][0]*hotNodes))
+	}
 	for _, ring := range first(where(l.contenders, contender.hasVNodes)) {
 		shown := []int{10, 100, counts[len(counts)-1]}
 		panel := chart.Lines{X: logAxis("vnodes"), Y: percentAxis("peak − 1", 0.01)}
-		table := report.Table{Title: "The peak of " + ring.name, Columns: append([]string{"traffic", "top key", "vnodes that break even"}, each(shown, func(v int) string { return text.Things(v, "vnode") })...)}
+		table := report.Table{Title: "The peak of " + ring.prose(), Columns: append([]string{"traffic", "top key", "vnodes that break even"}, each(shown, func(v int) string { return text.Things(v, "vnode") })...)}
 		var even []string
 		for i, e := range exponents {
 			get := func(v int) stats.Estimate { return s.getAt(ring, vnodeCount{v}, peak, e).Estimate }
@@ -136,12 +139,12 @@ func reportSkew(l *lab, s *sweep[vnodeCount], counts []int, popularity [][]float
 }
 
 func reportBounded(l *lab, s *sweep[boundFactor], factors []float64) {
-	for _, who := range first(ranked(l.contenders, func(c contender) float64 { return 0 * s.getAt(c, boundFactor{unbounded}, peak, 1).Value })) {
+	for _, who := range first(where(l.contenders, func(c contender) bool { return s.getAt(c, boundFactor{unbounded}, peak, 1).values != nil })) {
 		get := func(factor float64, m metric, e float64) stats.Estimate {
 			return s.getAt(who, boundFactor{factor}, m, e).Estimate
 		}
 		l.finding("At Zipf 1, bounded loads with a factor of 1.25 cut the peak of %s from %s to %s, and send %s of the requests away from their owner.",
-			who.name, text.Rough(get(unbounded, peak, 1).Value), text.Rough(get(1.25, peak, 1).Value), text.Percent(get(1.25, displaced, 1).Value))
+			who.prose(), text.Rough(get(unbounded, peak, 1).Value), text.Rough(get(1.25, peak, 1).Value), text.Percent(get(1.25, displaced, 1).Value))
 		panel := func(title string, m metric, y chart.Axis) chart.Panel {
 			lines := chart.Lines{Title: title, X: chart.Axis{Label: "Zipf exponent"}, Y: y}
 			for i, factor := range factors {

@@ -129,14 +129,14 @@ func (r *latencyRun) byHash() error {
 		text.Nanos(time(hashAlone, fastest, 256).Value), fastest.Name, text.Nanos(time(hashAlone, slowest, 256).Value), slowest.Name)
 	r.draw("hashes", chart.Chart{
 		Title: "How much of a lookup is the hash?", Subtitle: nodeCount(latencyNodes) + "; the data have the key lengths between these too",
-		Caption: "Whiskers are 95% intervals of the median over rounds.", Panels: onOneScale(panels),
+		Caption: "Whiskers are 95% intervals of the median over rounds. A weak hash can also slow the search, by clumping the points.", Panels: onOneScale(panels),
 	})
 	return nil
 }
 
 // atPowersOfTwo times the best and the worst cluster sizes of the jump family.
 func (r *latencyRun) atPowersOfTwo() error {
-	powers, family := scaled(r.lab, []int{8, 32, 128, 512, 2048, 8192}, []int{8, 128}), r.only("jump", "jumpback", "memento")
+	powers, family := scaled(r.lab, []int{8, 32, 128, 512, 2048, 8192}, []int{8, 128}), r.only("jump", "jumpback")
 	setting := func(n int) latencySetting {
 		return latencySetting{sweep: "powers of two", nodes: n, keyBytes: keyLength}
 	}

@@ -3,7 +3,8 @@ package experiments
 import (
 	"fmt"
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/ringlab-suite/ringlab/internal/chart"
 	"github.com/ringlab-suite/ringlab/internal/compare"
@@ -17,9 +18,9 @@ import (
 
 var overview = experiment{"overview", "Which strategy should I use?", overviewList, 10_000_000, runOverview}
 
-// overviewList is each algorithm once, and a ring with enough vnodes to compete on balance.
+// overviewList is each algorithm once, a ring with enough vnodes to compete on balance, and Maglev for large clusters.
 func overviewList() []contender {
-	list := enter(slices.Insert(lineup.Algorithms(), 2, lineup.Parse("ring:vnodes=1000")...))
+	list := enter(append(lineup.Algorithms(), lineup.Parse("ring:vnodes=1000")[0], lineup.LargeMaglev()))
 	for i := range list {
 		list[i].fitted = true
 	}
@@ -127,8 +128,10 @@ func (r *overviewRun) show() {
 	get := func(c contender, m metric) figure { return r.figures.get(c, at, m) }
 	rows := where(r.contenders, func(c contender) bool { _, ok := r.row(c, overviewNodes); return ok })
 	r.finding("On %s the peak runs %s.", nodeCount(overviewNodes), extremes(rows, func(c contender) float64 { return get(c, peak).Value }, text.Ratio))
+	// The largest of n normal errors is about this many standard errors (Blom, 1958).
+	noise := distuv.UnitNormal.Quantile((overviewNodes-0.375)/(overviewNodes+0.25)) * math.Sqrt((overviewNodes-1)/float64(r.sampleKeys()))
 	panel := func(title string, m metric, x chart.Axis) chart.Panel {
-		return chart.Scatter{Title: title, X: x, Y: percentAxis("busiest node's excess (peak − 1)", 0.001), Series: each(rows, func(c contender) chart.Series {
+		return chart.Scatter{Title: title, X: x, Noise: noise, Y: percentAxis("busiest node's excess (peak − 1)", 0.001), Series: each(rows, func(c contender) chart.Series {
 			name := c.name
 			if get(c, peak).method == measure.Sampled {
 				name += " ≈"
@@ -138,8 +141,9 @@ func (r *overviewRun) show() {
 	}
 	r.drawIn(&r.section.Lead, "overview", chart.Chart{
 		Title: "What does balance cost in time and memory?", Subtitle: nodeCount(overviewNodes) + ", default options; lower left is better",
-		Caption: "Means over clusters. ≈ marks a strategy sampled with " + text.Things(r.sampleKeys(), "key") + ", whose excess includes the noise of that sample. Movement is not shown: see the table.",
-		Panels:  []chart.Panel{panel("Against lookup time", nanos, logAxis("ns a lookup")), panel("Against memory", heldBytes, chart.Axis{Label: "heap held", Log: true, Format: text.Bytes})},
+		Caption: "Means over clusters. ≈ marks a strategy sampled with " + text.Things(r.sampleKeys(), "key") + "; the dotted line is the noise floor, where " +
+			"a perfectly even one lands. Movement, which rules out modn for most uses, is not shown.",
+		Panels: []chart.Panel{panel("Against lookup time", nanos, logAxis("ns a lookup")), panel("Against memory", heldBytes, chart.Axis{Label: "heap held", Log: true, Format: text.Bytes})},
 	})
 	r.section.Lead.Table(byStrategy("On "+nodeCount(overviewNodes)+", where a change must move about 1% ("+sampledMark+")", []string{
 		"lookup", "memory", "stddev", "peak", "min", "moved on adding", "on removing a middle one", "weights", "any may leave", "copies", "order-free", "stateless",

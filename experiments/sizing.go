@@ -15,7 +15,7 @@ import (
 	"github.com/ringlab-suite/ringlab/internal/theory"
 )
 
-var sizingGuide = experiment{"sizing", "How many vnodes does a ring need?", justTheRing, 20_000_000, runSizing}
+var sizingGuide = experiment{"sizing", "How many vnodes does a ring need?", justTheRing, 15_000_000, runSizing}
 
 // A requirement is a row of the table that people cite.
 type requirement struct {
@@ -91,7 +91,7 @@ func (r *sizingRun) buildRings() error {
 			wanted = append(wanted, ringSize{need.nodes, need.vnodes})
 		}
 	}
-	for _, n := range r.sizes {
+	for _, n := range []int{3, 10, 100} {
 		wanted = append(wanted, each(commonCounts, func(v int) ringSize { return ringSize{n, v} })...)
 	}
 	for _, who := range r.rings {
@@ -121,13 +121,16 @@ func (r *sizingRun) need(nodes int, t sizing.Target, confidence float64) require
 func (r *sizingRun) tabulateNeeds() {
 	needs := report.Table{Columns: []string{"nodes", "metric", "limit", "confidence", "vnodes", "probability"}}
 	rates := report.Table{Columns: slices.Concat([]string{"strategy"}, needs.Columns, []string{"clusters", "pass_rate", "ci_low", "ci_high"})}
-	agreeing := 0
+	var agreeing int
+	var built, passed, predicted float64
 	for _, need := range r.needs {
 		cells := slices.Concat(numbers(float64(need.nodes)), []report.Cell{report.Text(string(need.Metric))}, numbers(need.Limit, need.Confidence, float64(need.vnodes), need.probability))
 		needs.Add(cells...)
 		for _, who := range r.rings {
 			if rate, n := r.passRate(who, need); n > 0 {
-				if rates.Add(slices.Concat(who.withVNodes(need.vnodes).identity()[:1], cells, numbers(float64(n), rate.Value, rate.Low, rate.High))...); rate.Low <= need.probability && need.probability <= rate.High {
+				rates.Add(slices.Concat(who.withVNodes(need.vnodes).identity()[:1], cells, numbers(float64(n), rate.Value, rate.Low, rate.High))...)
+				built, passed, predicted = built+float64(n), passed+float64(n)*rate.Value, predicted+float64(n)*need.probability
+				if rate.Low <= need.probability && need.probability <= rate.High {
 					agreeing++
 				}
 			}
@@ -149,7 +152,7 @@ func (r *sizingRun) tabulateNeeds() {
 	r.section.Advice.Table(table("", round, r.targets[:4], count))
 	r.section.Body.Table(table("Vnodes for 99% of clusters; the data have other confidences", r.sizes, r.targets, count))
 	for _, who := range first(r.rings) {
-		t := table("The share of real clusters of "+who.name+" that pass at those counts, where 99% is predicted", r.sizes, r.targets, func(need requirement) report.Cell {
+		t := table("The percentage of real clusters of "+who.prose()+" that pass at those counts, where 99 is predicted", r.sizes, r.targets, func(need requirement) report.Cell {
 			rate, _ := r.passRate(who, need)
 			return report.Figure(withInterval(rate, func(v float64) string { return strings.Replace(fmt.Sprintf("%.1f", 100*v), "NaN", text.Missing, 1) }))
 		})
@@ -162,7 +165,8 @@ func (r *sizingRun) tabulateNeeds() {
 	r.finding("The customary %d vnodes keep 10 nodes within a peak of 1.10 in only %s of clusters; 99%% takes %s.",
 		sizing.Customary, text.Percent(ten.Probability(theory.Equal(10), sizing.Customary)), text.Count(ten.vnodes))
 	if len(rates.Rows) > 0 {
-		r.finding("The prediction lies within the 95%% interval of real rings' pass rate in %d of %d cases.", agreeing, len(rates.Rows))
+		r.finding("Over %d cells of real rings, %s of %s met their target, where theory gives %s. The cell's own 95%% interval holds the prediction in %d.",
+			len(rates.Rows), fmt.Sprintf("%.2f%%", 100*passed/built), text.Things(built, "cluster"), fmt.Sprintf("%.2f%%", 100*predicted/built), agreeing)
 	}
 }
 
@@ -249,7 +253,7 @@ func (r *sizingRun) drawTrade() error {
 	tables := r.section.Body
 	r.section.Body = nil
 	r.draw("trade", chart.Chart{
-		Title: "What do more vnodes buy, and what do they cost?", Subtitle: text.List(each(r.rings, func(c contender) string { return c.name }), 3) + " with exact shares and 16-byte keys", Columns: 3, Panels: panels,
+		Title: "What do more vnodes buy, and what do they cost?", Subtitle: text.List(each(r.rings, func(c contender) string { return c.name }), 3) + "; exact shares of the hash space, and 16-byte keys", Columns: 3, Panels: panels,
 		Caption: "The excess is that of the average cluster; an unlucky one has more. Bands are 95% intervals.",
 	})
 	r.section.Body = append(r.section.Body, tables...)

@@ -84,8 +84,8 @@ func runSystems(l *lab) error {
 	l.draw("needless", chart.Chart{
 		Title: "Which systems move keys between nodes that stay?", Subtitle: "Default settings, weights 1:2:4", Caption: meanWhiskers,
 		Panels: onOneScale([]chart.Panel{
-			panel(string(addOne), mixes[1], needless+onAdd, percentAxis("keys moved needlessly", 0), 0),
-			panel(string(removeMiddle), mixes[1], needless+onRemove, percentAxis("keys moved needlessly", 0), 0),
+			panel(string(addOne), mixes[1], needless+onAdd, percentAxis("keys moved needlessly", 0.001), 0),
+			panel(string(removeMiddle), mixes[1], needless+onRemove, percentAxis("keys moved needlessly", 0.001), 0),
 		}),
 	})
 	l.section.Body.Table(byStrategy(fmt.Sprintf("On %d equal nodes (%s)", shown, sampledMark), []string{

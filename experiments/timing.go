@@ -38,7 +38,7 @@ type timed[S comparable] struct {
 }
 
 func (l *lab) effort() measure.Effort {
-	return scaled(l, measure.Effort{Rounds: 15, Lookups: 50_000}, measure.Effort{Rounds: 7, Lookups: 3000})
+	return scaled(l, measure.Effort{Rounds: 9, Lookups: 40_000}, measure.Effort{Rounds: 7, Lookups: 3000})
 }
 
 func (l *lab) timedKeys(length int) [][]byte {

@@ -14,7 +14,7 @@ import (
 	"github.com/ringlab-suite/ringlab/internal/text"
 )
 
-var weighting = experiment{"weights", "Are weights honoured?", func() []contender { return where(algorithms(), contender.unweighted) }, 5_000_000, runWeights}
+var weighting = experiment{"weights", "Are weights honoured?", func() []contender { return where(algorithms(), contender.unweighted) }, 10_000_000, runWeights}
 
 type weightSetting struct {
 	mix    mix
@@ -89,7 +89,7 @@ func runWeights(l *lab) error {
 	own := func(c contender, m mix, what metric) figure { return s.get(c, weightSetting{m, 0}, what) }
 	for _, ring := range first(where(l.contenders, contender.isRandomRing)) {
 		l.finding("A ring's error falls on its light nodes: with weights 1:100 and %d vnodes for a unit of weight, a light node of %s is typically %s off its fair share and a heavy one %s.",
-			ring.vnodes(), ring.name, text.Percent(own(ring, "1:100", lightError).Value), text.Percent(own(ring, "1:100", heavyError).Value))
+			ring.vnodes(), ring.prose(), text.Percent(own(ring, "1:100", lightError).Value), text.Percent(own(ring, "1:100", heavyError).Value))
 		l.draw("vnodes", chart.Chart{
 			Title: "How far are light and heavy nodes from their fair share?", Subtitle: ring.name + " on " + nodeCount(weightNodes) + ", exact shares", Caption: meanBands,
 			Panels: onOneScale(each(mixes, func(m mix) chart.Panel {
@@ -104,7 +104,7 @@ func runWeights(l *lab) error {
 		})
 	}
 	waste := func(c contender) float64 { return own(c, "1:2:4", moved).Value / own(c, "1:2:4", minimum).Value }
-	l.finding("Doubling one light node of a 1:2:4 mix moves, as a multiple of the minimum, %s.", extremes(l.contenders, waste, text.Rough))
+	l.finding("Doubling one light node of a 1:2:4 mix moves the minimum times %s.", typicalAndWorst(l.contenders, waste))
 	rows := ranked(l.contenders, func(c contender) float64 { return own(c, "1:100", lightError).Value })
 	l.draw("strategies", chart.Chart{
 		Title: "Which strategies get a light node's share right?", Subtitle: nodeCount(weightNodes) + ", each strategy at its own settings", Caption: meanWhiskers,

@@ -72,6 +72,9 @@ func contenders(specs []string, c input.Cluster) ([]strategies.Strategy, error) 
 	for i, s := range list {
 		list[i] = lineup.Fit(s, len(c.Nodes))
 	}
+	if len(c.Nodes) > 100 {
+		list = append(list, lineup.LargeMaglev())
+	}
 	if c.Spec == "" {
 		return list, nil
 	}

@@ -30,7 +30,8 @@ func runCommand() *cobra.Command {
 			if config.Check && cmd.Flags().Changed("seed") {
 				return errors.New("--check takes the seed from the manifest; leave out --seed")
 			}
-			debug.SetMemoryLimit(800 << 20)
+			debug.SetGCPercent(400) // most placements live for a millisecond
+			debug.SetMemoryLimit(750 << 20)
 			config.Experiments, config.Progress = args, cmd.ErrOrStderr()
 			if err := experiments.Run(cmd.Context(), config); err != nil {
 				return err

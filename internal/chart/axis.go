@@ -1,12 +1,14 @@
 package chart
 
 import (
+	"image/color"
 	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/ringlab-suite/ringlab/internal/text"
 )
@@ -36,8 +38,19 @@ func drawAxes(c canvas, x Axis, xs []float64, y *Axis, ys []float64) frame {
 		p.HideY()
 		p.Y.Min, p.Y.Max, p.Y.Padding = ys[0], ys[1], 0
 	}
+	// gonum/plot would pad the top of the panel by half the length of this label, so it only makes room for it.
+	label := p.Y.Label
+	if y != nil {
+		p.Y.Label.Text = "I"
+		p.Y.Label.TextStyle.Color = color.Transparent
+	}
 	p.Draw(c)
-	return frame{p.DataCanvas(c), p}
+	f := frame{p.DataCanvas(c), p}
+	if upright := aligned(plain(), draw.XCenter, draw.YTop); y != nil {
+		upright.Rotation = math.Pi / 2
+		c.FillText(upright, vg.Point{X: c.Min.X, Y: f.Center().Y}, label.Text)
+	}
+	return f
 }
 
 func (a Axis) apply(axis *plot.Axis, values []float64, mostTicks int) {

@@ -60,7 +60,7 @@ type Series struct {
 type Look int
 
 // Neutral is for dots that stand for no one strategy.
-const Neutral Look = 13
+const Neutral Look = 41
 
 // The grey dashed looks, for theory, the ideal and the noise floor.
 const (

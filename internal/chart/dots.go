@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -71,14 +72,19 @@ func (d Dots) drawRows(c canvas, labelled bool) {
 		x := f.at(r.Value, 0).X
 		f.StrokeLine2(r.Look.line(), x, f.Min.Y, x, f.Max.Y)
 	}
-	for i, s := range d.Series {
-		offset := 0.62 * (float64(i) - float64(len(d.Series)-1)/2) / float64(len(d.Series))
+	// The grey marks come last in Series, and are drawn first, in the middle of the row.
+	dotted := float64(len(slices.DeleteFunc(slices.Clone(d.Series), func(s Series) bool { return s.Look < 0 })))
+	for i, s := range slices.Backward(d.Series) {
+		offset := 0.0
+		if s.Look >= 0 {
+			offset = 0.62 * (float64(i) - (dotted-1)/2) / dotted
+		}
 		for _, p := range s.Points {
 			if math.IsNaN(p.Value) {
 				continue
 			}
 			at := func(v float64) vg.Point { return f.at(d.X.clamp(v), -p.X-offset) }
-			if !math.IsNaN(p.Low) {
+			if !math.IsNaN(p.Low) && s.Look >= 0 {
 				f.StrokeLines(s.Look.line(), []vg.Point{at(p.Low), at(p.High)})
 			}
 			if centre := at(p.Value); s.Look < 0 {

@@ -18,7 +18,8 @@ func (l Lines) heading() string { return l.Title }
 func (l Lines) height() length  { return panelHeight }
 
 func (l Lines) legend() []Series {
-	return slices.DeleteFunc(slices.Clone(l.Series), func(s Series) bool { return s.Name == "" || len(s.Points) == 0 })
+	named := slices.DeleteFunc(slices.Clone(l.Series), func(s Series) bool { return s.Name == "" || len(s.Points) == 0 })
+	return slices.CompactFunc(named, func(a, b Series) bool { return a.Name == b.Name })
 }
 
 func (l Lines) draw(c canvas) {

@@ -40,6 +40,10 @@ func Weights(mix string) (weights []float64) {
 	return weights
 }
 
+// LargeMaglev has the larger table of Maglev's paper. Past 100 nodes or so the default table moves too much, and a
+// comparison without this would pass Maglev over.
+func LargeMaglev() strategies.Strategy { return Parse("maglev:table=655373")[0] }
+
 // Systems returns every model of a real system.
 func Systems() []strategies.Strategy { return pick(true) }
 

@@ -87,9 +87,9 @@ func sizeFacts(req sizing.Request, s sizing.Answer) report.Table {
 	}
 	switch {
 	case s.Setting == "":
-	case s.High > 0 && s.Method == sizing.RealRings && s.Low < s.High:
-		fact(s.Setting, "%s; on the grid, %s fails", amount(req, s), text.Count(s.Low-1))
-	case s.High > 0 && s.Method == sizing.Simulation:
+	case s.High == 0 && s.Low > 0:
+		fact(s.Setting, "%s (95%% interval from %s; too few clusters to bound it above)", amount(req, s), text.Count(s.Low))
+	case s.Low < s.High:
 		fact(s.Setting, "%s (95%% interval %s to %s)", amount(req, s), text.Count(s.Low), text.Count(s.High))
 	default:
 		fact(s.Setting, "%s", amount(req, s))
@@ -120,7 +120,7 @@ func sizeFacts(req sizing.Request, s sizing.Answer) report.Table {
 
 // probability keeps the digits that tell a high probability from certainty.
 func probability(p float64) string {
-	if p > 0.995 && p < 0.999995 {
+	if p > 0.998 && p < 0.999995 {
 		return fmt.Sprintf("%.3f%%", 100*p)
 	}
 	return text.Percent(p)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -23,7 +24,7 @@ import (
 const (
 	capValue      = 100_000     // of the setting
 	capPoints     = 2_000_000   // in a ring
-	realBudget    = 200_000_000 // points built for one value
+	realBudget    = 100_000_000 // points built for one value
 	leastClusters = 100
 )
 
@@ -89,16 +90,38 @@ func (req Request) real(ctx context.Context) (Answer, error) {
 		if last, err = req.try(ctx, s, nodes, true, task); err != nil {
 			return a, err
 		}
-		a.Setting, a.Low, a.Value, a.High, a.Strategy, a.Nodes = knob.Setting, a.Value+1, value, value, s, nodes[:len(req.Nodes)]
+		a.Setting, a.Low, a.Value, a.Strategy, a.Nodes = knob.Setting, a.Value+1, value, s, nodes[:len(req.Nodes)]
 		steps = append(steps, Step{value, stats.AtMost(last.values, req.Limit)})
 		if last.passed || last.points*1.1 > capPoints {
 			break
 		}
 	}
-	a.record(req, last)
+	if a.record(req, last); last.passed {
+		a.widen(req, last.values)
+	}
 	a.Notes = append(a.Notes, fmt.Sprintf("The grid has about 20 values a decade (100, 110, 120, 140, 160, …), up to a cap of %s or %s a ring.",
 		text.Count(min(knob.Max, capValue)), text.Things(capPoints, "point")))
 	return req.explain(a, last), nil
+}
+
+// widen turns the step of the grid into an interval. The clusters at the answer bound the quantile that the
+// confidence asks for, and the square-root law turns its bounds into values of the setting. Too few clusters give no
+// upper bound.
+func (a *Answer) widen(req Request, values []float64) {
+	sorted, n := slices.Sorted(slices.Values(values)), len(values)
+	if sorted[0] == sorted[n-1] {
+		a.High = a.Value
+		return
+	}
+	rank := func(reached func(stats.Estimate) bool) int {
+		return sort.Search(n, func(i int) bool { return reached(stats.Rate(i+1, n)) })
+	}
+	floor := req.Metric.Of(CopiesFloor(measure.Weights(req.Nodes), req.Copies))
+	needs := func(i int) float64 { return float64(a.Value) * math.Pow(max(0, sorted[i]-floor)/(req.Limit-floor), 2) }
+	a.Low = max(1, min(a.Low, int(needs(rank(func(e stats.Estimate) bool { return e.High >= req.Confidence })))))
+	if i := rank(func(e stats.Estimate) bool { return e.Low >= req.Confidence }); i < n {
+		a.High = max(a.Value, int(math.Ceil(needs(i))))
+	}
 }
 
 func (req Request) withoutRanges(a Answer) (Answer, error) {
@@ -182,7 +205,7 @@ func (req Request) try(ctx context.Context, s strategies.Strategy, nodes []strat
 	if !hasty {
 		work *= 4 // this is only to say how things stand
 	}
-	clusters := int(max(leastClusters*min(1, capPoints/work), min(max(1000, 10/(1-req.Confidence)), 20_000, realBudget/work/float64(len(sizes))), 3))
+	clusters := int(max(leastClusters*min(1, capPoints/work), min(max(2000, math.Round(30/(1-req.Confidence))), 20_000, realBudget/work/float64(len(sizes))), 3))
 	allowed := int(float64(clusters)*(1-req.Confidence) + 1e-9)
 	bySize, failures := make([][]float64, len(sizes)), make([]int, len(sizes))
 	for done := 0; done < clusters && (!hasty || slices.Max(failures) <= allowed); done = len(bySize[0]) {

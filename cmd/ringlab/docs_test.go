@@ -1,0 +1,61 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ringlab-suite/ringlab/internal/fixture"
+)
+
+const root = "../.."
+
+func readFile(path string) string { return string(fixture.Must(os.ReadFile(path))) }
+
+func manuals() []string {
+	return append(fixture.Must(filepath.Glob(root+"/docs/*.md")), root+"/README.md")
+}
+
+// In a console block, the lines shown must come from the command, in that order. A line "…" stands for any others.
+func TestExamplesShowRealOutput(t *testing.T) {
+	for _, path := range manuals() {
+		for _, block := range regexp.MustCompile("(?s)```console\n\\$ (.*?)```").FindAllStringSubmatch(readFile(path), -1) {
+			command, shown, _ := strings.Cut(block[1], "\n")
+			cmd := exec.Command("ringlab", strings.Fields(command)[1:]...)
+			cmd.Dir = root
+			output, _ := cmd.Output() // an example may miss its target
+			pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), "…\n", `(?:.*\n)*`)
+			if !regexp.MustCompile(`\A` + pattern + `\z`).Match(output) {
+				t.Errorf("%s: %s prints\n%s", path, command, output)
+			}
+		}
+	}
+}
+
+func TestHeadlineFiguresAreTheReports(t *testing.T) {
+	report := strings.Split(readFile(root+"/results/README.md"), "\n")
+	_, rest, _ := strings.Cut(readFile(root+"/README.md"), "<!-- from results/README.md -->\n")
+	headlines, _, found := strings.Cut(rest, "<!-- end -->")
+	if !found {
+		t.Fatal("the README has no headline figures")
+	}
+	for line := range strings.SplitSeq(headlines, "\n") {
+		if !slices.Contains(report, line) {
+			t.Errorf("the report does not say: %s", line)
+		}
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for _, path := range manuals() {
+		for _, link := range regexp.MustCompile(`\]\(([^:#)]+)[#)]`).FindAllStringSubmatch(readFile(path), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ringlab-suite/ringlab/internal/fixture"
+)
+
+func TestTextStaysText(t *testing.T) {
+	table := Table{Columns: []string{"name", "change"}}
+	table.Add(Text("=1+1|<b>\x1b[2J"), Percent(-0.5))
+	for format, want := range map[Format]string{
+		CSV:      `'=1+1|<b>\x1b[2J,-0.5`,
+		Markdown: `| \=1+1\|&lt;b&gt;\\x1b\[2J | -50.0% |`,
+		Terminal: `=1+1|<b>\x1b[2J  -50.0%`,
+	} {
+		var b bytes.Buffer
+		if err := Write(&b, format, Answer{Tables: []Table{table}}, 0); err != nil || !strings.Contains(b.String(), want) {
+			t.Errorf("%s: %q, %v", format, &b, err)
+		}
+	}
+}
+
+func TestJSONKeepsKeysExact(t *testing.T) {
+	for _, key := range []string{"\x1b\u009b\u202e=a", "\xff\x00"} {
+		var got struct {
+			Key    string
+			Base64 []byte `json:"key_base64"`
+		}
+		encoded := fixture.Must(EncodeJSON(NewKey([]byte(key)), ""))
+		if err := json.Unmarshal(encoded, &got); err != nil || got.Key != key && string(got.Base64) != key || bytes.ContainsAny(encoded, "\x1b\u009b\u202e") {
+			t.Errorf("%q became %s", key, encoded)
+		}
+	}
+}
+
+func TestForeignAndNewerFoldersAreRefused(t *testing.T) {
+	for name, content := range map[string]string{
+		readmeFile: "mine", manifestFile: `{"format_version": 2, "experiments": {}}`,
+	} {
+		dir := t.TempDir()
+		if err := WriteFile(filepath.Join(dir, name), []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Open(dir); err == nil {
+			t.Errorf("a folder with this %s opens", name)
+		}
+	}
+}
+
+func TestADiscardedFileLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	f := fixture.Must(Create(filepath.Join(dir, "plan")))
+	fixture.Must(f.Write([]byte("half")))
+	if f.Discard(); len(fixture.Must(os.ReadDir(dir))) > 0 {
+		t.Error("a file is left")
+	}
+}
