@@ -8,7 +8,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted # comments only
-      ignore-rules: [color, center, license]
+      ignore-rules: [behavior]
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -15,7 +15,10 @@ import (
 	"github.com/ringlab-suite/ringlab/internal/workload"
 )
 
-var balance = experiment{"balance", "How even is the load?", algorithms, 10_000_000, runBalance}
+var balance = experiment{
+	name: "balance", question: "How even is the load?",
+	defaults: algorithms, cellPoints: 10_000_000, run: runBalance,
+}
 
 // A ringSize with 0 vnodes is the strategy as its spec has it.
 type ringSize struct{ nodes, vnodes int }

@@ -15,7 +15,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies"
 )
 
-var cache = experiment{"cache", "What does a resize do to a cache's hit rate?", algorithms, 4_000_000, runCache}
+var cache = experiment{
+	name: "cache", question: "What does a resize do to a cache's hit rate?",
+	defaults: algorithms, cellPoints: 4_000_000, run: runCache,
+}
 
 type cacheSetting struct{ change resize }
 

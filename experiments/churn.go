@@ -12,7 +12,10 @@ import (
 	"github.com/ringlab-suite/ringlab/internal/workload"
 )
 
-var churn = experiment{"churn", "What does a long history of joins and leaves cost?", algorithms, 100_000_000, runChurn}
+var churn = experiment{
+	name: "churn", question: "What does a long history of joins and leaves cost?",
+	defaults: algorithms, cellPoints: 100_000_000, run: runChurn,
+}
 
 type history struct{ nodes, steps int }
 

@@ -16,9 +16,12 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies"
 )
 
-var claims = experiment{"claims", "Do the field's rules of thumb and published figures hold?", func() []contender {
-	return enter(lineup.Parse("modn", "ring", "multiprobe", "rendezvous"))
-}, 1, runClaims}
+var claims = experiment{
+	name: "claims", question: "Do the field's rules of thumb and published figures hold?",
+	defaults: func() []contender {
+		return enter(lineup.Parse("modn", "ring", "multiprobe", "rendezvous"))
+	}, run: runClaims,
+}
 
 // A claim is something that people say, and its test.
 type claim struct {
@@ -130,7 +133,7 @@ func runClaims(l *lab) error {
 		l.section.Body.Table(t)
 	}
 	l.method("Each verdict is computed from the measurement and the tolerance beside it. A claim names its own strategies, so -s does not change this experiment. "+
-		"Rings use xxhash, and figures are exact unless keys are mentioned. Rules about rings are tried on %s.", text.Things(l.mostClusters(), "cluster"))
+		"Rings use xxhash, and figures are exact unless keys are mentioned. Rules about rings are tried on %s, and growth on %d.", text.Things(l.mostClusters(), "cluster"), l.growthClusters())
 	return nil
 }
 

@@ -142,20 +142,25 @@ func leaderboard(q *inquiry) ruling {
 		return claimed * exactly.Movement(build(ringOf(1), nodes[:100]), build(ringOf(1), nodes)).Moved
 	})
 	mean := stats.Mean(taken).Value
-	fits := mean >= 0.8*500_000 && mean <= 1.2*1_000_000
+	fits, condition := math.Abs(mean/float64(donors[0])/500_000-1) <= 0.2, "each bucket has one point"
+	if !fits {
+		condition += fmt.Sprintf(", and only for the count of buckets: the amount is %s times as much", text.Rough(mean/float64(donors[0])/500_000))
+	}
 	return ruling{
 		fmt.Sprintf("Of %s streamed: %s; %s. With one point the amount is luck: over %d clusters of 100 million it averages %s, and 90%% lie from %s to %s.",
 			text.Things(users, "id"), words[0], words[1], len(taken), text.Count(math.Round(mean/1000)*1000), text.Count(math.Round(stats.Percentile(taken, 0.05)/1000)*1000), text.Count(math.Round(stats.Percentile(taken, 0.95)/1000)*1000)),
-		"two donors at most, and on average 500,000 to a million users, within 20%", judge(fits && slices.Max(donors) <= 2, fits && donors[0] <= 2, "each bucket has one point, and then only on average"),
+		"two donors at most, each giving on average 500,000 within 20%", judge(fits && slices.Max(donors) <= 2, donors[0] <= 2, condition),
 	}
 }
+
+func (l *lab) growthClusters() int { return scaled(l, 50, 3) }
 
 func growing(q *inquiry) ruling {
 	var modular, needed float64
 	for n := 10; n < 100; n++ {
 		modular, needed = modular+modMoves(n, n+1), needed+1/float64(n+1)
 	}
-	ring := stats.Mean(q.clusters(scaled(q.lab, 50, 3), 100, func(_ uint64, nodes []strategies.Node) (total float64) {
+	ring := stats.Mean(q.clusters(q.growthClusters(), 100, func(_ uint64, nodes []strategies.Node) (total float64) {
 		for p, n := build("ring", nodes[:10]), 11; n <= 100; n++ {
 			next := must(p.Update(nodes[:n]))
 			total, p = total+exactly.Movement(p, next).Moved, next

@@ -132,9 +132,11 @@ func (c contender) cluster(seed uint64, n int) []strategies.Node {
 
 // ranked sorts contenders by a figure, and drops those that lack it.
 func ranked(list []contender, by func(contender) float64) []contender {
-	list = where(list, func(c contender) bool { return !math.IsNaN(by(c)) })
-	slices.SortStableFunc(list, func(a, b contender) int { return cmp.Compare(by(a), by(b)) })
-	return list
+	return sortedBy(where(list, func(c contender) bool { return !math.IsNaN(by(c)) }), by)
+}
+
+func sortedBy[T any](list []T, key func(T) float64) []T {
+	return slices.SortedStableFunc(slices.Values(list), func(a, b T) int { return cmp.Compare(key(a), key(b)) })
 }
 
 func namesOf(list []contender) (names []string) {

@@ -11,7 +11,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies"
 )
 
-var cost = experiment{"cost", "What does it cost to build, change and hold?", everyAlgorithm, 0, runCost}
+var cost = experiment{
+	name: "cost", question: "What does it cost to build, change and hold?",
+	defaults: everyAlgorithm, onlyTimings: true, run: runCost,
+}
 
 type clusterSize struct{ nodes int }
 

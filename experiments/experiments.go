@@ -49,7 +49,8 @@ var ErrStale = errors.New("the stored results are stale")
 type experiment struct {
 	name, question string
 	defaults       func() []contender
-	cellPoints     int // the work of one cell; 0 if there are only timings
+	cellPoints     int // the work of one cell, if it has cells
+	onlyTimings    bool
 	run            func(*lab) error
 }
 
@@ -114,12 +115,19 @@ func Run(ctx context.Context, config Config) error {
 }
 
 func check(ctx context.Context, config Config, folder *report.Folder, chosen []experiment) error {
+	var absent []string
 	stored := slices.DeleteFunc(slices.Clone(chosen), func(e experiment) bool {
 		_, ok := folder.Record(e.name)
+		if !ok {
+			absent = append(absent, e.name)
+		}
 		return !ok
 	})
 	if len(stored) == 0 || len(config.Experiments) > 0 && len(stored) < len(chosen) {
 		return fmt.Errorf("%s does not hold the results to check; run them first, or name their folder with --out", config.Folder())
+	}
+	if absent != nil && config.Progress != nil {
+		_, _ = fmt.Fprintln(config.Progress, "not in the folder, and so not checked:", strings.Join(absent, ", "))
 	}
 	for i, e := range stored {
 		record, _ := folder.Record(e.name)
@@ -134,7 +142,7 @@ func check(ctx context.Context, config Config, folder *report.Folder, chosen []e
 				again.Strategies = append(again.Strategies, s)
 			}
 		}
-		if e.cellPoints == 0 {
+		if e.onlyTimings {
 			continue
 		}
 		l := newLab(ctx, e, again)

@@ -15,7 +15,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies"
 )
 
-var failure = experiment{"failure", "Who takes the load of a node or a zone that fails?", algorithms, 3_000_000, runFailure}
+var failure = experiment{
+	name: "failure", question: "Who takes the load of a node or a zone that fails?",
+	defaults: algorithms, cellPoints: 3_000_000, run: runFailure,
+}
 
 type failureSetting struct {
 	fails          string

@@ -15,7 +15,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies/hashes"
 )
 
-var hashChoice = experiment{"hashes", "Does the hash matter?", algorithms, 500_000, runHashes}
+var hashChoice = experiment{
+	name: "hashes", question: "Does the hash matter?",
+	defaults: algorithms, cellPoints: 500_000, run: runHashes,
+}
 
 type pointSetting struct {
 	hash   string
@@ -55,9 +58,9 @@ func runHashes(l *lab) error {
 		for _, hash := range names {
 			for _, naming := range workload.Namings() {
 				points.add(who.with("hash", hash), pointSetting{hash, naming}, work{nodes: hashNodes, builds: 1, sampled: sample})
-				// Names bear on the points alone, so only the ring meets every pair of naming and shape.
+				// Names bear on the points alone, so by default only the ring meets every pair of naming and shape.
 				for _, shape := range workload.Shapes() {
-					if naming == workload.Hosts || who.name == "ring" {
+					if naming == workload.Hosts || slices.Contains(namesOf(l.only("ring")), who.name) {
 						keys.add(who.with("hash", hash), keySetting{hash, naming, shape}, work{nodes: hashNodes, builds: 1, lookups: sample})
 					}
 				}
@@ -82,7 +85,7 @@ func keySweep(l *lab, sample int) *sweep[keySetting] {
 			sets[shape] = append(sets[shape], shape.Keys(l.seedFor(fmt.Sprint(shape, i)), sample))
 		}
 	}
-	return &sweep[keySetting]{file: "keys", most: keySets, trial: func(t *trial[keySetting]) error {
+	return &sweep[keySetting]{file: "keys", least: keySets, most: keySets, trial: func(t *trial[keySetting]) error {
 		p, err := t.who.strategy.Build(workload.Weigh(t.setting.naming.Nodes(t.seed, hashNodes), t.who.mix.weights()))
 		if err != nil {
 			return err
@@ -113,8 +116,8 @@ func reportPoints(l *lab, points *sweep[pointSetting], list []contender, names [
 		}
 		rows, expected := sortedBy(names, worst), l.idealMeans(ring, hashNodes)[0]
 		weak := slices.DeleteFunc(slices.Clone(rows), func(hash string) bool { return !(worst(hash) > 1.25*expected) })
-		l.finding("On some realistic node names, %s spread the points of %s badly: a stddev of up to %s, where an ideal hash gives %s.",
-			text.List(weak, 9), ring.prose(), text.Percent(worst(rows[len(rows)-1])), text.Percent(expected))
+		l.finding("On some realistic node names, %s spread the points of %s badly: on %d nodes with %d vnodes, a stddev of up to %s where an ideal hash gives %s.",
+			text.List(weak, 9), ring.prose(), hashNodes, ring.vnodes(), text.Percent(worst(rows[len(rows)-1])), text.Percent(expected))
 		panel := chart.Dots{Rows: rows, X: percentAxis("stddev of exact shares", 0.001), Rules: []chart.Rule{ideal("ideal hash", expected)}}
 		for i, naming := range workload.Namings() {
 			panel.Series = append(panel.Series, dots(string(naming), chart.Look(i), rows, func(hash string) stats.Estimate { return get(hash, naming) }))
@@ -160,8 +163,4 @@ func reportKeys(l *lab, keys *sweep[keySetting], list []contender, names []strin
 			return panel
 		})),
 	})
-}
-
-func sortedBy[T any](list []T, key func(T) float64) []T {
-	return slices.SortedStableFunc(slices.Values(list), func(a, b T) int { return cmp.Compare(key(a), key(b)) })
 }

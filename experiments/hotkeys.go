@@ -18,7 +18,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies/bounded"
 )
 
-var hotKeys = experiment{"hotkeys", "When keys are hot, do vnodes help, and do bounded loads?", algorithms, 6_000_000, runHotKeys}
+var hotKeys = experiment{
+	name: "hotkeys", question: "When keys are hot, do vnodes help, and do bounded loads?",
+	defaults: algorithms, cellPoints: 6_000_000, run: runHotKeys,
+}
 
 type vnodeCount struct{ vnodes int }
 
@@ -129,7 +132,8 @@ func reportSkew(l *lab, s *sweep[vnodeCount], counts []int, popularity [][]float
 				each(shown, func(v int) report.Cell { return report.Figure(withInterval(get(v), text.Rough)) })...)...)
 		}
 		panel.Series = append(panel.Series, reference("theory for evenly hashed keys", counts, func(v int) float64 { return l.idealMeans(ring.withVNodes(v), hotNodes)[1] - 1 }))
-		l.finding("Popularity outweighs a ring's own unevenness from these vnode counts on: %s.", text.List(even, 4))
+		l.finding("Popularity outweighs a ring's own unevenness, for %s on %s, from these vnode counts on: %s.",
+			text.Things(len(popularity[0]), "key"), nodeCount(hotNodes), text.List(even, 4))
 		l.draw("skew", chart.Chart{
 			Title: "Where do more vnodes stop helping?", Subtitle: fmt.Sprintf("%s on %s, %s", ring.name, nodeCount(hotNodes), text.Things(len(popularity[0]), "key")),
 			Caption: meanBands, Panels: []chart.Panel{panel},

@@ -33,6 +33,7 @@ type lab struct {
 	section  report.Section
 	omitted  []omission
 	methodOf string
+	clusters []int // of each cell
 }
 
 // An omission is the strategies that have no figures in some cell, for one reason.
@@ -147,7 +148,10 @@ func (l *lab) result() (report.Result, error) {
 }
 
 func (l *lab) record() report.Record {
-	settings := report.Settings{Quick: l.Quick, Chosen: l.chosen(), Strategies: []string{}, CellPoints: l.budget(), MinClusters: leastClusters, MaxClusters: l.mostClusters()}
+	settings := report.Settings{Quick: l.Quick, Chosen: l.chosen(), Strategies: []string{}, CellPoints: l.budget()}
+	if l.clusters != nil {
+		settings.MinClusters, settings.MaxClusters = slices.Min(l.clusters), slices.Max(l.clusters)
+	}
 	for _, c := range l.contenders {
 		if !slices.Contains(settings.Strategies, c.strategy.String()) {
 			settings.Strategies = append(settings.Strategies, c.strategy.String())

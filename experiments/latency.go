@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,7 +12,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies/hashes"
 )
 
-var latency = experiment{"latency", "What does a lookup cost?", everyAlgorithm, 0, runLatency}
+var latency = experiment{
+	name: "latency", question: "What does a lookup cost?",
+	defaults: everyAlgorithm, onlyTimings: true, run: runLatency,
+}
 
 type latencySetting struct {
 	sweep                   string
@@ -109,13 +111,11 @@ func (r *latencyRun) byHash() error {
 			return err
 		}
 	}
-	rows := hashes.All()
+
 	time := func(c contender, h hashes.Hash, length int) stats.Estimate {
 		return r.get(c, setting(h, length), nanos)
 	}
-	slices.SortStableFunc(rows, func(a, b hashes.Hash) int {
-		return cmp.Compare(time(hashAlone, a, 256).Value, time(hashAlone, b, 256).Value)
-	})
+	rows := sortedBy(hashes.All(), func(h hashes.Hash) float64 { return time(hashAlone, h, 256).Value })
 	panels := each([]int{8, 256}, func(length int) chart.Panel {
 		return chart.Dots{
 			Title: fmt.Sprint(length, "-byte keys"), Rows: each(rows, func(h hashes.Hash) string { return h.Name }), X: logAxis("ns a lookup"),

@@ -16,7 +16,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies/catalog"
 )
 
-var overview = experiment{"overview", "Which strategy should I use?", overviewList, 10_000_000, runOverview}
+var overview = experiment{
+	name: "overview", question: "Which strategy should I use?",
+	defaults: overviewList, cellPoints: 10_000_000, run: runOverview,
+}
 
 // overviewList is each algorithm once, a ring with enough vnodes to compete on balance, and Maglev for large clusters.
 func overviewList() []contender {
@@ -54,9 +57,9 @@ func runOverview(l *lab) error {
 	l.save("timings", r.prices.table())
 	r.advise(sizes)
 	r.show()
-	l.method("A choice goes by the rule of ringlab compare: of the strategies that fit the case, those that move at most twice the minimum when a node joins or a middle one leaves; "+
-		"of those, the ones within 0.02 of the best peak; of those, any that need nothing but the node list; and then the fastest. At 1,000 nodes, a strategy that can only be sampled "+
-		"is taken at its theory, and marked †. anchor and dx have a capacity of 2 to 4 times the nodes, in every experiment. %s %s", l.repeats(), l.timingMethod())
+	l.method("A choice goes by the rule of ringlab compare: of the strategies that fit the case, those that move at most twice the minimum, or half a point above it, when a node joins or a middle one leaves; "+
+		"of those, the ones within 0.02 of the best peak, and then within 10 times the best lookup time; of those, any that need nothing but the node list; and then the fastest. At 1,000 nodes, a strategy that can only be sampled "+
+		"is taken at its theory, and marked †. In every default list, anchor and dx have a capacity of 2 to 4 times the nodes. %s %s", l.repeats(), l.timingMethod())
 	return nil
 }
 

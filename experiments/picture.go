@@ -11,7 +11,10 @@ import (
 	"github.com/ringlab-suite/ringlab/strategies"
 )
 
-var picture = experiment{"picture", "What does a ring look like?", justTheRing, 1, runPicture}
+var picture = experiment{
+	name: "picture", question: "What does a ring look like?",
+	defaults: justTheRing, run: runPicture,
+}
 
 func runPicture(l *lab) error {
 	const nodes, many = 4, 50

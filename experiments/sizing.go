@@ -15,7 +15,10 @@ import (
 	"github.com/ringlab-suite/ringlab/internal/theory"
 )
 
-var sizingGuide = experiment{"sizing", "How many vnodes does a ring need?", justTheRing, 15_000_000, runSizing}
+var sizingGuide = experiment{
+	name: "sizing", question: "How many vnodes does a ring need?",
+	defaults: justTheRing, cellPoints: 15_000_000, run: runSizing,
+}
 
 // A requirement is a row of the table that people cite.
 type requirement struct {

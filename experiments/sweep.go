@@ -56,10 +56,10 @@ type work struct {
 
 // A sweep measures contenders at settings, each over independently named clusters. The fields of S are its columns.
 type sweep[S comparable] struct {
-	file  string
-	at    string // the column of a further setting that one trial runs through, if any
-	most  int    // clusters, if not the usual number
-	trial func(*trial[S]) error
+	file        string
+	at          string // the column of a further setting that one trial runs through, if any
+	least, most int    // clusters, if not the usual numbers
+	trial       func(*trial[S]) error
 	// theory returns what a figure should be, or NaN. It may be nil.
 	theory func(who contender, setting S, m metric) float64
 
@@ -141,6 +141,9 @@ func (s *sweep[S]) run(l *lab) error {
 			c.figures = nil
 			l.omit(c.who, c.err)
 		}
+		if len(c.figures) > 0 {
+			l.clusters = append(l.clusters, len(c.figures[0].values))
+		}
 	}
 	l.save(s.file, s.table())
 	return nil
@@ -164,7 +167,7 @@ func (s *sweep[S]) measure(l *lab, c *cell[S], memory *semaphore.Weighted) error
 	each := size.effort*c.work.builds + float64(c.work.lookups+size.sampling(c.work))
 	// The seed leaves out the strategy, so that all of them meet the same clusters.
 	seed := l.seedFor(fmt.Sprintf("%s/%+v", s.file, c.setting))
-	for i := range min(max(int(float64(l.budget())/each), leastClusters), cmp.Or(s.most, l.mostClusters())) {
+	for i := range min(max(int(float64(l.budget())/each), cmp.Or(s.least, leastClusters)), cmp.Or(s.most, l.mostClusters())) {
 		if err := cmp.Or(l.ctx.Err(), s.trial(&trial[S]{cell: c, index: i, seed: workload.Seed(seed, strconv.Itoa(i))})); err != nil {
 			return err
 		}
@@ -222,10 +225,7 @@ func footprintOf(who contender, nodes int) (footprint, error) {
 	if err != nil {
 		return footprint{}, err
 	}
-	f := footprint{exact: measure.IsExact(p, 1)}
-	for _, n := range measure.PointCounts(p) {
-		f.points += float64(n*nodes) / float64(len(small))
-	}
+	f := footprint{exact: measure.IsExact(p, 1), points: measure.TotalPoints(p) * float64(nodes) / float64(len(small))}
 	if f.effort = f.points + perNode*float64(nodes); !who.strategy.Traits().HistoryFree {
 		f.effort += perPlacedPoint * f.points
 	}

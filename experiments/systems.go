@@ -1,43 +1,25 @@
 package experiments
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/ringlab-suite/ringlab/internal/chart"
 	"github.com/ringlab-suite/ringlab/internal/lineup"
-	"github.com/ringlab-suite/ringlab/internal/measure"
 	"github.com/ringlab-suite/ringlab/internal/report"
 	"github.com/ringlab-suite/ringlab/internal/sizing"
 	"github.com/ringlab-suite/ringlab/internal/stats"
 	"github.com/ringlab-suite/ringlab/internal/text"
 )
 
-var systems = experiment{"systems", "What do real systems give at their defaults?", func() []contender { return enter(lineup.Systems()) }, 5_000_000, runSystems}
+var systems = experiment{
+	name: "systems", question: "What do real systems give at their defaults?",
+	defaults: func() []contender { return enter(lineup.Systems()) }, cellPoints: 5_000_000, run: runSystems,
+}
 
 type systemSetting struct {
 	nodes int
 	mix   mix
-}
-
-const (
-	onAdd    metric = "_on_add"
-	onRemove metric = "_on_remove"
-)
-
-// recordChanges measures a cluster, and then it with a node added and with a middle one removed.
-func recordChanges[S comparable](l *lab, t *trial[S]) error {
-	p, err := t.build()
-	if err != nil {
-		return err
-	}
-	t.recordBalance(measure.HashSpace(t.seed, l.sampleKeys()).Balance(p))
-	added, errAdding := addOne.measure(t.who, p, t.seed, l.movementKeys())
-	removed, errRemoving := removeMiddle.measure(t.who, p, t.seed, l.movementKeys())
-	t.recordMovement(added, onAdd)
-	t.recordMovement(removed, onRemove)
-	return cmp.Or(errAdding, errRemoving)
 }
 
 func runSystems(l *lab) error {
@@ -62,10 +44,11 @@ func runSystems(l *lab) error {
 	get := func(c contender, n int, m mix, what metric) figure { return s.get(c, systemSetting{n, m}, what) }
 	rows := ranked(l.contenders, func(c contender) float64 { return get(c, shown, equal, peak).Value })
 	l.finding("At their defaults on %d equal nodes, the busiest node's ratio runs %s.", shown, extremes(rows, func(c contender) float64 { return get(c, shown, equal, peak).Value }, text.Ratio))
-	l.finding("Removing a middle node moves keys between the others under %s.", text.List(each(where(rows, func(c contender) bool { return get(c, shown, equal, needless+onRemove).Value > 0 }),
-		func(c contender) string {
-			return c.name + " (" + text.Percent(get(c, shown, equal, needless+onRemove).Value) + ")"
-		}), 12))
+	waste := func(c contender) float64 {
+		return slices.Max(each(sizes, func(n int) float64 { return get(c, n, equal, needless+onRemove).Value }))
+	}
+	wasteful := each(where(rows, func(c contender) bool { return waste(c) > 0 }), func(c contender) string { return c.name + " (" + text.Percent(waste(c)) + ")" })
+	l.finding("Removing a middle one of %d to %d equal nodes moves keys between the others, at the worst size, under %s.", sizes[0], sizes[len(sizes)-1], text.List(wasteful, 12))
 	l.finding("Weights are ignored by %s.", text.List(namesOf(where(rows, func(c contender) bool { return c.strategy.Traits().System && !c.strategy.Traits().Weights })), 12))
 	ends := []int{sizes[0], shown, sizes[len(sizes)-1]}
 	panel := func(title string, m mix, what metric, axis chart.Axis, offset float64) chart.Panel {

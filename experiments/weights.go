@@ -14,7 +14,10 @@ import (
 	"github.com/ringlab-suite/ringlab/internal/text"
 )
 
-var weighting = experiment{"weights", "Are weights honoured?", func() []contender { return where(algorithms(), contender.unweighted) }, 10_000_000, runWeights}
+var weighting = experiment{
+	name: "weights", question: "Are weights honoured?",
+	defaults: func() []contender { return where(algorithms(), contender.unweighted) }, cellPoints: 10_000_000, run: runWeights,
+}
 
 type weightSetting struct {
 	mix    mix

@@ -40,10 +40,7 @@ func checkCommand() *cobra.Command {
 			if keys.task.End(); err == nil {
 				err = out.output(cmd, p.Notes).Check(d)
 			}
-			if err == nil && d.Missed && cmd.Flags().Changed("max-peak") {
-				return errMissed
-			}
-			return err
+			return outcome(err, d.Missed && cmd.Flags().Changed("max-peak"))
 		},
 	}
 	cluster.register(cmd, oneSpec)

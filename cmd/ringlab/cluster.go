@@ -19,6 +19,7 @@ import (
 type clusterFlags struct {
 	from, pool  string
 	down, specs []string
+	readStdin   bool
 }
 
 const oneSpec = "the strategy's `SPEC` (default ring, or what the config describes)"
@@ -32,16 +33,18 @@ func (f *clusterFlags) register(cmd *cobra.Command, specHelp string) {
 
 // read returns the cluster as its file has it.
 func (f *clusterFlags) read(cmd *cobra.Command, arg string) (input.Cluster, error) {
+	if keys := cmd.Flags().Lookup("keys"); arg == "-" {
+		if f.readStdin || keys != nil && keys.Value.String() == "-" {
+			return input.Cluster{}, errors.New("standard input can be read only once; name a file for the other")
+		}
+		f.readStdin = true
+	}
 	return input.ClusterSource{Arg: arg, Stdin: cmd.InOrStdin(), From: f.from, Pool: f.pool}.Load()
 }
 
-// load returns the cluster after --down.
-func (f *clusterFlags) load(cmd *cobra.Command, arg string) (input.Cluster, error) {
-	c, err := f.read(cmd, arg)
-	if err == nil {
-		c.Nodes, err = change.Edit{Down: f.down}.Apply(c.Nodes)
-	}
-	return c, err
+// fail returns the nodes after --down.
+func (f *clusterFlags) fail(nodes []strategies.Node) ([]strategies.Node, error) {
+	return change.Edit{Down: f.down}.Apply(nodes)
 }
 
 // strategy returns that of -s, or else the config's, or else the ring.
@@ -74,7 +77,7 @@ func (f *clusterFlags) place(cmd *cobra.Command, arg string) (p placed, err erro
 	if p.placement, err = p.strategy.Build(p.Nodes); err != nil || f.down == nil {
 		return p, blame(p.strategy, err)
 	}
-	if p.Nodes, err = (change.Edit{Down: f.down}).Apply(p.Nodes); err != nil {
+	if p.Nodes, err = f.fail(p.Nodes); err != nil {
 		return p, err
 	}
 	p.placement, err = p.placement.Update(p.Nodes)

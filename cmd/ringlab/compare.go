@@ -27,11 +27,17 @@ func compareCommand() *cobra.Command {
   ringlab compare nodes.txt -s ring -s ring:vnodes=1000 -s maglev --plot compare.png`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := cluster.load(cmd, args[0])
+			c, err := cluster.read(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			req := compare.Request{Nodes: c.Nodes, Needs: make([]compare.Need, len(needs)), Progress: cmd.ErrOrStderr()}
+			if cluster.down != nil {
+				req.Earlier = c.Nodes
+				if req.Nodes, err = cluster.fail(c.Nodes); err != nil {
+					return err
+				}
+			}
 			for i, need := range needs {
 				if err := (choice[compare.Need]{&req.Needs[i], compare.Needs()}).Set(strings.TrimSpace(need)); err != nil {
 					return fmt.Errorf("--need %s: %w", text.Quote(need), err)

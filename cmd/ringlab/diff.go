@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,8 +41,8 @@ func diffCommand() *cobra.Command {
 			if limit < 0 || limit > 1 {
 				return fmt.Errorf("--max-moved %g is not from 0 to 1; write fifteen per cent as 0.15 or 15%%", limit)
 			}
-			req, c, err := f.request(cmd, args)
-			if err != nil {
+			req, c, err := f.request(cmd, args, keys.File.Format == input.AccessLog)
+			if err := cmp.Or(err, checkPlanPath(f.list, append(args, keys.File.Path))); err != nil {
 				return err
 			}
 			if req.Keys, err = keys.open(cmd, &c); err != nil {
@@ -49,10 +52,7 @@ func diffCommand() *cobra.Command {
 			if keys.task.End(); err == nil {
 				err = out.output(cmd, c.Notes).Diff(result, float64(limit))
 			}
-			if err == nil && result.Movement.Exceeds(float64(limit)) {
-				return errMissed
-			}
-			return err
+			return outcome(err, result.Movement.Exceeds(float64(limit)))
 		},
 	}
 	f.register(cmd, oneSpec)
@@ -68,7 +68,7 @@ func diffCommand() *cobra.Command {
 }
 
 // request builds both sides, and returns the first cluster with the notes of both.
-func (f *diffFlags) request(cmd *cobra.Command, args []string) (req change.Request, first input.Cluster, err error) {
+func (f *diffFlags) request(cmd *cobra.Command, args []string, fromLog bool) (req change.Request, first input.Cluster, err error) {
 	if f.edit.Down = f.down; len(args) == 1 && f.to == "" && len(f.edit.Add)+len(f.edit.Remove)+len(f.down) == 0 {
 		return req, first, errors.New("diff needs a change: a second CLUSTER, --add, --remove, --down or --to")
 	}
@@ -82,7 +82,9 @@ func (f *diffFlags) request(cmd *cobra.Command, args []string) (req change.Reque
 		if second, err = f.read(cmd, args[1]); err == nil && second.Spec != "" {
 			s, err = f.strategy(second)
 		}
-		before.Notes = slices.Compact(append(before.Notes, second.Notes...))
+		if err == nil {
+			err = before.Reconcile(second, fromLog)
+		}
 	}
 	if err == nil && f.to != "" {
 		s, err = catalog.Parse(f.to)
@@ -90,9 +92,7 @@ func (f *diffFlags) request(cmd *cobra.Command, args []string) (req change.Reque
 	if err != nil {
 		return req, first, err
 	}
-	if second.Key != before.Key && second.Key != "" && before.Key != "" {
-		before.Notes = append(before.Notes, fmt.Sprintf("The configs hash different things, %s and %s. These figures assume that each key stays the same text; if not, nearly all move.", before.Key, second.Key))
-	}
+	f.edit.OfConfig, before.Notes = second.Spec != "", append(before.Notes, f.edit.Notes(second.Nodes)...)
 	req.Before, req.After = change.Side{Strategy: before.strategy, Placement: before.placement}, change.Side{Strategy: s}
 	nodes, err := f.edit.Apply(second.Nodes)
 	if err != nil {
@@ -110,6 +110,20 @@ func (f *diffFlags) request(cmd *cobra.Command, args []string) (req change.Reque
 		req.After.Placement, err = from.Update(nodes)
 	}
 	return req, before.Cluster, blame(s, err)
+}
+
+// checkPlanPath refuses a name that would destroy an input, or promise what the plan is not.
+func checkPlanPath(path string, inputs []string) error {
+	if ending := filepath.Ext(path); path == "-" || ending == ".gz" || ending == ".zst" {
+		return fmt.Errorf("--list %s: the plan is a plain file, such as plan.jsonl", path)
+	}
+	plan, _ := os.Stat(path)
+	for _, name := range inputs {
+		if other, err := os.Stat(name); err == nil && plan != nil && other.Mode().IsRegular() && os.SameFile(plan, other) {
+			return fmt.Errorf("--list %s would overwrite an input; name another file", path)
+		}
+	}
+	return nil
 }
 
 // preview also writes the migration plan, if it has a path.

@@ -41,12 +41,12 @@ func (k *keyFlags) open(cmd *cobra.Command, c *input.Cluster) (*demand.Source, e
 		}
 		return nil, nil
 	}
-	if k.File.Format == input.AccessLog && c.Key != "" && !c.KeyIsURL {
+	if k.File.Format == input.AccessLog && c.Key != "" && c.URL == input.NoURL {
 		c.Notes = append(c.Notes, "The config hashes "+c.Key+", but an access log gives only the request path, so these are not its real keys.")
 	}
 	debug.SetGCPercent(25) // a tally of distinct keys grows by replacing its tables
 	k.task = progress.Start(cmd.ErrOrStderr(), "rows read", 0)
-	k.File.CutQuery, k.File.Progress = c.CutQuery, k.task.Add
+	k.File.URL, k.File.Progress = c.URL, k.task.Add
 	if k.File.Path == "-" {
 		k.File.Stdin = interruptible(cmd.Context(), cmd.InOrStdin())
 	}

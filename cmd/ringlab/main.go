@@ -28,6 +28,14 @@ const (
 // errMissed ends a command whose answer, already printed, misses its target.
 var errMissed = errors.New("the target is missed")
 
+// outcome ends a command that has printed its answer. A missed target counts even if nobody read it all.
+func outcome(printing error, missed bool) error {
+	if missed && (printing == nil || errors.Is(printing, syscall.EPIPE)) {
+		return errMissed
+	}
+	return printing
+}
+
 func main() {
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error, so that files under way are cleared up
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -39,10 +39,7 @@ func sizeCommand() *cobra.Command {
 				return err
 			}
 			err = out.output(cmd, notes).Size(req, answer, text.Command(append([]string{"ringlab"}, os.Args[1:]...)...))
-			if err == nil && answer.Cause != "" {
-				return errMissed
-			}
-			return err
+			return outcome(err, answer.Cause != "")
 		},
 	}
 	f.register(cmd, "size this `SPEC` by building real rings (default an ideal ring, or what the config describes)")
@@ -69,7 +66,9 @@ func (f *sizeFlags) request(cmd *cobra.Command, args []string) (req sizing.Reque
 	case (len(args) == 1) == (f.weights != ""):
 		err = errors.New("size needs either a CLUSTER or --weights; see ringlab size --help")
 	case len(args) == 1:
-		c, err = f.load(cmd, args[0])
+		if c, err = f.read(cmd, args[0]); err == nil {
+			c.Nodes, err = f.fail(c.Nodes)
+		}
 	case f.down != nil || f.from+f.pool != "":
 		err = errors.New("--down, --from and --pool need a CLUSTER, not --weights")
 	default:

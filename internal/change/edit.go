@@ -2,10 +2,12 @@ package change
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ringlab-suite/ringlab/internal/input"
+	"github.com/ringlab-suite/ringlab/internal/measure"
 	"github.com/ringlab-suite/ringlab/internal/text"
 	"github.com/ringlab-suite/ringlab/strategies"
 )
@@ -14,6 +16,20 @@ import (
 type Edit struct {
 	Remove, Down []string
 	Add          []string // NAME or NAME=WEIGHT; a name that is there gets the new weight, and comes up
+	OfConfig     bool     // the list is a config's, whose own syntax must not be taken for a name
+}
+
+var serverLine = regexp.MustCompile(`\s|^[^:=]+:\d+:\d+$`)
+
+// Notes returns what a user may not expect of the edit.
+func (e Edit) Notes(nodes []strategies.Node) []string {
+	weights := measure.Weights(nodes)
+	for _, addition := range e.Add {
+		if _, err := find("", nodes, addition); err != nil && !strings.Contains(addition, "=") && weights != nil && !slices.Contains(weights, 1) {
+			return []string{fmt.Sprintf("%s is added with weight 1, which no other node has; to change that, write --add %s=%s.", text.Quote(addition), addition, text.Plain(weights[0]))}
+		}
+	}
+	return nil
 }
 
 // Apply returns the list after the removals, then the additions, then the failures.
@@ -27,6 +43,9 @@ func (e Edit) Apply(nodes []strategies.Node) ([]strategies.Node, error) {
 		nodes = slices.Delete(nodes, i, i+1)
 	}
 	for _, addition := range e.Add {
+		if e.OfConfig && serverLine.MatchString(addition) {
+			return nil, fmt.Errorf("--add %s looks like a line of the config; write just NAME or NAME=WEIGHT, with the name as ringlab check shows it", text.Quote(addition))
+		}
 		var err error
 		if nodes, err = add(nodes, addition); err != nil {
 			return nil, fmt.Errorf("--add %s: %w", text.Quote(addition), err)

@@ -33,7 +33,7 @@ func explain(before, after Side, ledger *measure.Ledger) (reasons []Reason) {
 		if s.scaled {
 			cause = "Weights are absolute here, so scaling them all changes the point counts"
 		}
-		give("point-counts", "%s: the count changes for %s whose share of the weight is as it was, such as %s.", cause, text.Things(s.recounted.count, "node"), s.recounted.example)
+		give("point-counts", "%s: the count changes for %s that stayed, such as %s.", cause, text.Things(s.recounted.count, "node"), s.recounted.example)
 	}
 	switch {
 	case s.displaced.count > 0 && !traits.RemoveAny:
@@ -51,6 +51,8 @@ func explain(before, after Side, ledger *measure.Ledger) (reasons []Reason) {
 	case !traits.Minimal && !traits.RemoveAny && old != now:
 		give("modulus-changed", "A key's owner is the remainder of its hash, and the divisor changes with the cluster. A consistent strategy avoids that.")
 	case reasons != nil:
+	case !traits.Minimal && !traits.RemoveAny:
+		give("modulus-changed", "Nodes lie side by side, each as wide as its weight, and a key's remainder picks one. The weights moved the bounds between them.")
 	case s.hasPoints:
 		give("ties", "The points are as they were, but where several coincide, another node now comes first in the list and wins.")
 	case isTable && traits.HistoryFree:

@@ -31,6 +31,7 @@ const (
 // A Request is a cluster and the strategies to try on it.
 type Request struct {
 	Nodes      []strategies.Node
+	Earlier    []strategies.Node // if not nil, the list from which Nodes came by a change
 	Strategies []strategies.Strategy
 	Needs      []Need
 	Keys       *demand.Held // nil for evenly hashed demand
@@ -101,7 +102,14 @@ func (req Request) build(s strategies.Strategy) (strategies.Placement, error) {
 			return nil, errors.New(lack)
 		}
 	}
-	return s.Build(req.Nodes)
+	if req.Earlier == nil {
+		return s.Build(req.Nodes)
+	}
+	p, err := s.Build(req.Earlier)
+	if err != nil {
+		return nil, err
+	}
+	return p.Update(req.Nodes)
 }
 
 func (req Request) measure(ctx context.Context, row *Row, p strategies.Placement) error {
@@ -115,7 +123,7 @@ func (req Request) measure(ctx context.Context, row *Row, p strategies.Placement
 	for k, nodes := range lists {
 		after, err := p.Update(nodes)
 		if err != nil { // the cluster is at the strategy's limit
-			row.Caveats = append(row.Caveats, "It cannot make the change: "+err.Error()+".")
+			row.Caveats = append(row.Caveats, "A change is not measured, because "+err.Error()+".")
 		}
 		for i, f := range figures {
 			m := measure.Movement{Moved: math.NaN(), Minimum: math.NaN()}

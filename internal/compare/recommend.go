@@ -28,41 +28,47 @@ func (n Need) metBy(t strategies.Traits) (ok bool, lack string) {
 
 // The tolerances of a recommendation.
 const (
-	movementSlack = 2.0  // times the minimum
-	peakSlack     = 0.02 // above the best
+	movementSlack = 2.0   // times the minimum
+	movementFloor = 0.005 // of the load, above the minimum, which is too little to matter
+	peakSlack     = 0.02  // above the best
+	timeSlack     = 10.0  // times the best
 )
 
 // Recommend chooses a row by its figures over the hash space, so that the luck of some keys plays no part. Each rule
-// narrows the field, unless it would leave nobody: little movement; a peak near the best; no state to hand out; and
-// then the fastest lookup. The reason is a sentence.
+// narrows the field, unless it would leave nobody: all load served; little movement; a peak near the best; a lookup
+// that is not slow; no state to hand out; and then the fastest lookup. The reason is a sentence.
 func Recommend(rows []Row) (Row, string) {
 	field, merits := slices.Clone(rows), []string{}
 	narrow := func(merit string, keep func(Row) bool) {
 		if kept := slices.DeleteFunc(slices.Clone(field), func(r Row) bool { return !keep(r) }); len(kept) > 0 {
-			field, merits = kept, append(merits, merit)
+			if field = kept; merit != "" {
+				merits = append(merits, merit)
+			}
 		}
 	}
-	narrow("move at most twice the minimum", func(r Row) bool {
+	narrow("", func(r Row) bool { return r.Space.Balance.Unserved() < movementFloor })
+	narrow("move little more than they must", func(r Row) bool {
 		t := r.Strategy.Traits()
 		return (t.Minimal || t.RemoveAny) && modest(r.Space.OnAdd) && modest(r.Space.OnRemove)
 	})
 	best := truePeak(slices.MinFunc(field, func(a, b Row) int { return cmp.Compare(truePeak(a), truePeak(b)) }))
 	narrow(fmt.Sprintf("peak at %s or less over the hash space", text.Target(math.Ceil(100*(best+peakSlack)-1e-6)/100)),
 		func(r Row) bool { return truePeak(r) <= best+peakSlack })
+	byTime := func(a, b Row) int { return cmp.Compare(a.Lookup.Value, b.Lookup.Value) }
+	fastest := slices.MinFunc(field, byTime).Lookup.Value
+	narrow("", func(r Row) bool { return r.Lookup.Value <= timeSlack*fastest })
 	narrow("need nothing but the node list", func(r Row) bool { return r.Strategy.Traits().HistoryFree })
-	choice := slices.MinFunc(field, func(a, b Row) int { return cmp.Compare(a.Lookup.Value, b.Lookup.Value) })
-	rank := "the fastest of those here"
-	if len(field) == 1 {
-		rank = "alone here among those"
-	}
-	reason := fmt.Sprintf("Use %s: at %s a lookup, it is %s that %s.", catalog.Shorten(choice.Strategy), text.Nanos(choice.Lookup.Value), rank, text.List(merits, 3))
+	choice := slices.MinFunc(field, byTime)
+	reason := fmt.Sprintf("Use %s: at %s a lookup, it is the fastest of those here that %s.", catalog.Shorten(choice.Strategy), text.Nanos(choice.Lookup.Value), text.List(merits, 3))
 	if !modest(choice.Space.OnAdd) || !modest(choice.Space.OnRemove) {
 		reason += " But it moves more than twice the minimum when the cluster changes."
 	}
 	return choice, reason
 }
 
-func modest(m measure.Movement) bool { return !(m.Moved > movementSlack*m.Minimum+3*m.Noise) }
+func modest(m measure.Movement) bool {
+	return !(m.Moved > max(movementSlack*m.Minimum, m.Minimum+movementFloor)+3*m.Noise)
+}
 
 // truePeak takes a strategy at its word that it is even, where a sample cannot tell otherwise.
 func truePeak(r Row) float64 {

@@ -59,9 +59,9 @@ func Check(ctx context.Context, req Request) (Diagnosis, error) {
 		d.Balance, d.Popularity = loads.Balance(measure.Keys), &popularity
 		d.Split = d.split(distinct.Balance(measure.Keys))
 	}
-	d.Missed = d.misses(d.Balance)
+	d.Missed = d.misses(d.Balance) || d.Balance.Busiest() == strategies.NoOwner
 	d.examinePlacement()
-	if d.Missed && req.Keys != nil {
+	if d.misses(d.Balance) && req.Keys != nil {
 		d.examineKeys()
 	}
 	return d, nil

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -38,21 +37,22 @@ func (d *Diagnosis) examinePlacement() {
 	d.orderDependent()
 	d.starved()
 	d.unserved()
-	if !d.misses(d.Space) {
+	weights := measure.Weights(d.Placement.Nodes())
+	if weights == nil || !d.misses(d.Space) {
 		return
 	}
-	weights := measure.Weights(d.Placement.Nodes())
+	// The point counts themselves may be to blame, before any chance.
+	miscounted := !isRing || points.expected(single.Fair).Peak > d.Target
 	floor := sizing.CopiesFloor(weights, d.Copies).Peak
-	switch explained := d.found("weak-hash") || d.ignoresWeights() || d.found("collisions") && points.expected(single.Fair).Peak > d.Target; {
+	switch explained := d.found("weak-hash") || miscounted && (d.ignoresWeights() || d.found("collisions")); {
 	case d.Copies > 1 && floor > d.Target:
-		d.find("copies-floor", "With %d copies on these weights the peak tends to %s however even the placement: a node holds at most one copy "+
+		d.find("copies-floor", "With %d copies on these weights the peak tends to %s at any vnode count: a node holds at most one copy "+
 			"of a key, so light nodes take more than their weight. Use fewer copies, closer weights or more nodes.", d.Copies, text.Ratio(floor))
 	case explained:
 	case isRing && !unlikely:
-		d.find("few-vnodes", "The peak of %s is what chance gives with %s for a unit of weight. %s",
-			text.Ratio(d.Space.Peak), text.Things(floats.Sum(points.kept)/floats.Sum(weights), "point"), d.remedy(weights))
+		d.fewVNodes(floats.Sum(points.kept), weights)
 	default:
-		d.find("uneven", "The placement itself gives %s %s times its fair share of the hash space. Rebalance it, enlarge its table, "+
+		d.find("uneven", "The placement itself gives %s %s times its fair share of the hash space. Rebalance it or raise its options, "+
 			"or see what ringlab compare recommends.", d.name(d.Space.Busiest()), text.Ratio(d.Space.Peak))
 	}
 }
@@ -77,11 +77,8 @@ func (d Diagnosis) goodHash() (strategies.Strategy, string) {
 			return s, "Change the hash, which moves most keys once; more vnodes help only erratically."
 		}
 	}
-	points := 0.0
-	for _, n := range d.Points {
-		points += float64(n)
-	}
-	s, _ := lineup.With(ring.New(), "vnodes", fmt.Sprintf("%.0f", max(1, points/floats.Sum(measure.Weights(d.Placement.Nodes())))))
+	each := measure.TotalPoints(d.Placement) / floats.Sum(measure.Weights(d.Placement.Nodes()))
+	s, _ := lineup.With(ring.New(), "vnodes", fmt.Sprintf("%.0f", max(1, each)))
 	return s, "Give the system a better hash if it takes one, or try other node names."
 }
 
@@ -131,9 +128,10 @@ func (d Diagnosis) ignoresWeights() bool {
 
 func (d *Diagnosis) starved() {
 	if d.ignoresWeights() {
-		d.find("starved-node", "%s ignores weights, so the heavy nodes get as little as %s of their fair share and the light ones up to %s times "+
-			"theirs. Run several instances on a strong machine, or use a strategy with weights.",
-			catalog.Shorten(d.Strategy), text.Ratio(d.Space.Min), text.Ratio(d.Space.Peak))
+		heaviest, up := floats.MaxIdx(d.Space.Fair), float64(len(measure.Weights(d.Placement.Nodes())))
+		d.find("starved-node", "%s ignores weights: %s has a fair share of %s, but can expect only %s, like every other node. "+
+			"Run several instances on a strong machine, or use a strategy with weights.",
+			catalog.Shorten(d.Strategy), d.name(heaviest), text.Percent(d.Space.Fair[heaviest]), text.Percent(1/up))
 	}
 	var names []string
 	pointless := d.Points != nil
@@ -154,56 +152,9 @@ func (d *Diagnosis) starved() {
 }
 
 func (d *Diagnosis) unserved() {
-	share := d.Balance.Unowned
-	for i, n := range d.Placement.Nodes() {
-		if n.State == strategies.Down {
-			share += d.Balance.Shares[i]
-		}
-	}
-	if share >= noticeable {
+	if d.Balance.Busiest() == strategies.NoOwner {
+		d.find("unserved", "No node is up, so there is no fair share to meet: the load goes to backups, or nowhere. Restore a node.")
+	} else if share := d.Balance.Unserved(); share >= noticeable {
 		d.find("unserved", "%s of the load has no fixed owner that is up. The system's own failover must serve it; else restore or remove the nodes that are down.", text.Percent(share))
 	}
-}
-
-// remedy says which count meets the target on an ideal ring, in the strategy's own setting where it has one.
-func (d Diagnosis) remedy(weights []float64) string {
-	target := sizing.Target{Metric: sizing.Peak, Limit: d.Target, Confidence: 0.99}
-	if target.Check() != nil {
-		return "No ring meets so tight a target; see what ringlab compare recommends."
-	}
-	vnodes := target.ByTheory(weights)
-	advice := fmt.Sprintf("%s would meet %s in 99%% of clusters", text.Things(vnodes, "vnode"), text.Target(d.Target))
-	sizable, ok := d.Strategy.(strategies.Sizable)
-	if !ok {
-		return advice + ", but this system has no setting for that; see what ringlab compare recommends."
-	}
-	const affordable = 5_000_000
-	knob, wanted := sizable.Knob(), float64(vnodes)*floats.Sum(weights)
-	turn := func(value int) (strategies.Placement, float64) {
-		s, nodes, err := knob.Turn(d.Placement.Nodes(), value)
-		if err != nil || value > knob.Max || wanted > affordable {
-			return nil, 0
-		}
-		p, err := s.Build(nodes)
-		if err != nil {
-			return nil, 0
-		}
-		c, _ := takeCensus(p, d.Space)
-		return p, floats.Sum(c.kept) + floats.Sum(c.lost)
-	}
-	// Points grow in proportion to the setting, once there are enough for rounding not to matter.
-	probe := knob.Step
-	_, points := turn(probe)
-	if points < 10*float64(len(weights)) {
-		probe *= 100
-		_, points = turn(probe)
-	}
-	if points > 0 {
-		value := knob.Step * int(math.Ceil(wanted/points*float64(probe/knob.Step)-1e-9))
-		if p, _ := turn(value); p != nil {
-			return fmt.Sprintf("%s. With %s at %s, these nodes peak at %s.", advice, knob.Setting, text.Count(value),
-				text.Ratio(d.space().WithCopies(d.Copies).Balance(p).Peak))
-		}
-	}
-	return advice + "; ringlab size says what that costs, and whether the system allows it."
 }

@@ -3,8 +3,11 @@ package input
 import (
 	"bytes"
 	"encoding/hex"
+	"net/url"
+	"path"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/ringlab-suite/ringlab/internal/text"
 )
@@ -36,16 +39,31 @@ func (r *keyReader) accessLog() error {
 			skipped++
 			return nil
 		}
-		if r.CutQuery {
+		if r.URL >= PathOnly {
 			target, _, _ = bytes.Cut(target, []byte("?"))
 		}
-		key = unescapeLog(key[:0], target)
+		if key = unescapeLog(key[:0], target); r.URL == NormalPath {
+			key = append(key[:0], normalise(string(key))...)
+		}
 		return r.emit(Row{Key: key, Requests: 1, Bytes: size, Sized: true})
 	})
 	if skipped > 0 {
 		r.note("skipped %s whose request has no path.", text.Things(skipped, "line"))
 	}
 	return err
+}
+
+// normalise turns a path into nginx's $uri.
+func normalise(raw string) string {
+	decoded, err := url.PathUnescape(raw)
+	if err != nil {
+		return raw // nginx answers 400
+	}
+	folder, file := path.Split(decoded)
+	if file == "." || file == ".." {
+		folder, file = decoded, ""
+	}
+	return strings.TrimSuffix(path.Clean(folder), "/") + "/" + file
 }
 
 // splitLogLine returns the text of the request and the size of the response.

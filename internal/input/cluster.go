@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -15,13 +16,42 @@ import (
 
 // A Cluster is what a CLUSTER argument describes.
 type Cluster struct {
-	Nodes    []strategies.Node
-	Named    bool   // the names are the user's own, not made from a count
-	Spec     string // of the strategy that a config describes; empty for a list or a count
-	Key      string // what the config hashes, in its own words, where it says
-	KeyIsURL bool   // that is the request's path, perhaps with its query
-	CutQuery bool   // it is the path alone
-	Notes    []string
+	Nodes []strategies.Node
+	Named bool    // the names are the user's own, not made from a count
+	Spec  string  // of the strategy that a config describes; empty for a list or a count
+	Key   string  // what the config hashes, in its own words, where it says
+	URL   URLPart // the part of a request's target that this is
+	Notes []string
+
+	kind, expression string // the expression is Key with any text round its variables, which may be a secret
+}
+
+// A URLPart is what a config hashes of a request's target.
+type URLPart int
+
+// The parts.
+const (
+	NoURL      URLPart = iota // something else, or it does not say
+	WholeURL                  // path and query
+	PathOnly                  // the model cuts the query off by itself, so the whole target serves too
+	NormalPath                // decoded, without doubled slashes or dot segments: nginx's $uri
+)
+
+// Reconcile readies a cluster for comparison with another on one set of keys, which may come from an access log.
+func (c *Cluster) Reconcile(other Cluster, fromLog bool) error {
+	c.Notes = append(c.Notes, other.Notes...)
+	switch {
+	case c.Key == "" || other.Key == "":
+		return nil
+	case c.kind == other.kind && !strings.EqualFold(c.expression, other.expression),
+		fromLog && c.URL != other.URL && max(c.URL, other.URL) == NormalPath:
+		return fmt.Errorf("the configs do not hash the same text (one of %s, the other of %s), so a request has another key in each and nearly all may move; "+
+			"to see the rest of the change, give both the same key", c.Key, other.Key)
+	case c.kind != other.kind:
+		c.Notes = append(c.Notes, fmt.Sprintf("These figures assume that %s in the one config is the same text as %s in the other.", c.Key, other.Key))
+	}
+	c.URL = min(c.URL, other.URL)
+	return nil
 }
 
 // A ClusterSource is a CLUSTER argument and its flags.
@@ -113,7 +143,7 @@ func (s ClusterSource) parse(content string) (Cluster, error) {
 	if err == nil && len(c.Nodes) == 0 {
 		err = fmt.Errorf("%s: no nodes; a cluster needs at least one", s.Arg)
 	}
-	c.Named = true
+	c.Named, c.kind, c.expression = true, k.name, cmp.Or(c.expression, c.Key)
 	return c, err
 }
 
@@ -152,55 +182,4 @@ func (s ClusterSource) choose(pools []pool, k kind) (pool, error) {
 		return pool{}, fmt.Errorf("%s has no pools; leave out --pool", s.Arg)
 	}
 	return pool{}, fmt.Errorf("%s has no pool %s; it has %s", s.Arg, text.Quote(s.Pool), text.List(names, 100))
-}
-
-// readText returns a whole file, with every line ending in LF.
-func readText(path string, stdin io.Reader) (string, error) {
-	file, err := open(path, stdin)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	raw, err := io.ReadAll(io.LimitReader(decode(file), maxFile+1))
-	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(raw[:min(len(raw), maxFile)]))
-	switch {
-	case err != nil:
-		return "", describe(path, err)
-	case len(raw) > maxFile:
-		return "", fmt.Errorf("%s is larger than the limit of 64 MiB for a node list or a config; is this the right file?", path)
-	case strings.Contains(content, "\x00"):
-		return "", fmt.Errorf("%s is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text", path)
-	}
-	return content, eachLine(path, content, func(at place, line string) error {
-		if len(line) > maxLine {
-			return tooLong(at)
-		}
-		return nil
-	})
-}
-
-// eachLine visits the lines of a text, without their endings.
-func eachLine(path, content string, visit func(place, string) error) error {
-	at := place{path: path}
-	for line := range strings.Lines(content) {
-		at.line++
-		if err := visit(at, strings.TrimSuffix(line, "\n")); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// refuse names a setting that changes placement in a way that no model follows.
-func (p place) refuse(setting, why string) error {
-	return p.errorf("%s is not modelled: %s", text.Quote(setting), why)
-}
-
-// whole reads a number of a config.
-func (p place) whole(what, field string, low, high int) (int, error) {
-	n, err := strconv.Atoi(field)
-	if err != nil || n < low || n > high {
-		return 0, p.errorf("%s %s is not a whole number from %d to the limit of %d", what, text.Quote(field), low, high)
-	}
-	return n, nil
 }

@@ -71,7 +71,7 @@ func readHAProxy(path, content string) (pools []pool, err error) {
 func matters(d directive) bool {
 	switch d.words[0] {
 	case "balance", "hash-type", "hash-balance-factor", "hash-preserve-affinity", "default-server", "server", "server-template",
-		"use-server", "stick", "cookie", "dispatch":
+		"use-server", "stick", "cookie", "dispatch", "load-server-state-from-file":
 		return true
 	}
 	return slices.Contains(d.words, "option") && d.words[len(d.words)-1] == "allbackups"
@@ -103,6 +103,11 @@ func readBackend(head directive, lines []directive) (Cluster, error) {
 		if err != nil {
 			return Cluster{}, err
 		}
+		for _, setting := range []string{"agent-check", "load-server-state-from-file"} {
+			if slices.Contains(d.words, setting) {
+				b.notes = append(b.notes, setting+" can change weights and states while HAProxy runs; these figures are for those of the config.")
+			}
+		}
 	}
 	c := Cluster{Nodes: b.set.nodes, Notes: b.notes}
 	key, err := b.balance(head, &c)
@@ -121,7 +126,7 @@ func (b *backend) balance(head directive, c *Cluster) (string, error) {
 		return "", head.errorf("backend %s does not hash: it has no balance line, so it goes round robin", text.Quote(head.words[1]))
 	}
 	method, _, _ := strings.Cut(d.words[1], "(")
-	c.Key, c.KeyIsURL = d.words[1], method == "uri"
+	c.Key = d.words[1]
 	switch method {
 	case "uri", "hdr":
 		for _, word := range d.words[2:] {
@@ -130,9 +135,12 @@ func (b *backend) balance(head directive, c *Cluster) (string, error) {
 			}
 		}
 		if slices.Contains(d.words, "whole") {
+			c.URL = WholeURL
 			return "whole", nil
 		}
-		c.CutQuery = method == "uri"
+		if method == "uri" {
+			c.URL = PathOnly
+		}
 		return method, nil
 	case "url_param", "hash":
 		c.Key = strings.Join(d.words[1:min(3, len(d.words))], " ")
@@ -209,7 +217,7 @@ func (b *backend) addServers(d directive) error {
 	s, err := b.defaults.with(d.place, d.words[settings:])
 	if err == nil && d.words[0] == "server-template" {
 		names, err = templateNames(d)
-		b.notes = []string{"Every server of a server-template is taken to be up; mark those without an address with --down."}
+		b.notes = append(b.notes, "Every server of a server-template is taken to be up; mark those without an address with --down.")
 	}
 	if err != nil {
 		return err

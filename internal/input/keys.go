@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -28,7 +29,7 @@ type KeyFile struct {
 	Format string // by the file's ending if empty
 	// The columns of a table; "key", "requests" and "bytes" if empty.
 	KeyColumn, RequestsColumn, BytesColumn string
-	CutQuery                               bool        // an access log's key ends before the "?"
+	URL                                    URLPart     // what is kept of the targets in an access log; for NoURL, all
 	Progress                               func(int64) // is told of rows read, if not nil
 }
 
@@ -98,6 +99,15 @@ type keyReader struct {
 	ctx      context.Context
 	visit    func(Row) error
 	contents Contents
+	spaced   bool // a key with a space at one end has been seen
+}
+
+// watchSpaces notes the first key whose spaces may be a slip.
+func (r *keyReader) watchSpaces(at place, key []byte) {
+	if !r.spaced && len(bytes.TrimSpace(key)) < len(key) {
+		r.spaced = true
+		r.note("a key starts or ends with a space, first on line %d. Keys are hashed as written, spaces included.", at.line)
+	}
 }
 
 func (r *keyReader) emit(row Row) error {
@@ -139,9 +149,12 @@ func (r *keyReader) lines() error {
 				return at.errorf("%s, or --keys-format lines if each line is a key", guess)
 			}
 		}
+		r.watchSpaces(at, line)
 		return r.emit(Row{Key: line, Requests: 1})
 	})
 }
+
+var otherArchive = regexp.MustCompile(`^(BZh\d1AY&SY|PK\x03\x04)`)
 
 // doubt says why a file with this first line is unlikely to be a key a line, and what to do.
 func doubt(line []byte) string {
@@ -153,6 +166,8 @@ func doubt(line []byte) string {
 		return "this looks like an access log; give --keys-format access-log"
 	case bytes.HasPrefix(line, []byte("\x1f\x8b\x08")) || bytes.HasPrefix(line, []byte("\x28\xb5\x2f\xfd")):
 		return "this looks compressed; give the file its ending, .gz or .zst"
+	case otherArchive.Match(line) || bytes.HasPrefix(line, []byte("\xfd7zXZ")):
+		return "this looks like a bzip2, xz or zip file; unpack it"
 	case len(line) > 4 && line[1] == 0 && line[3] == 0 && bytes.Count(line, []byte{0}) == len(line)/2 && line[0] >= ' ':
 		return "this looks like UTF-16 without a byte-order mark; save the file as UTF-8"
 	}

@@ -34,7 +34,7 @@ func (r *keyReader) table() error {
 		r.note("each row counts as one request; not read: %s. --requests-column and --bytes-column pick columns.", text.List(others, 5))
 	}
 	row := Row{Sized: size >= 0}
-	spaced, last := 0, ""
+	last := ""
 	for {
 		fields, err := t.next()
 		if errors.Is(err, io.EOF) {
@@ -44,13 +44,12 @@ func (r *keyReader) table() error {
 		}
 		if last = fields[key]; t.padded {
 			last = strings.TrimSpace(last)
-		} else if spaced == 0 && last != strings.TrimSpace(last) {
-			spaced = t.line
 		}
 		if last == "" {
 			return t.errorf("the row has no key; fill it in or delete the row")
 		}
 		row.Key = append(row.Key[:0], last...)
+		r.watchSpaces(t.place, row.Key)
 		if row.Requests, err = t.amount(fields, requests, 1); err != nil {
 			return err
 		}
@@ -64,9 +63,7 @@ func (r *keyReader) table() error {
 	if isTotal(last) && max(requests, size) >= 0 {
 		return t.errorf("%s looks like a sum, not a key; delete the row", text.Quote(last))
 	}
-	if spaced > 0 {
-		r.note("a key starts or ends with a space, first on line %d. Keys are hashed as written, spaces included.", spaced)
-	}
+
 	return nil
 }
 

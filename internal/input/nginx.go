@@ -1,10 +1,12 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -122,17 +124,20 @@ func (c *nginxConfig) upstream(block directive, depth int) (Cluster, error) {
 		return cluster, method.errorf("hash takes a key and perhaps the word consistent")
 	}
 	// Only variables are repeated: the text round them may be a secret.
-	cluster.Key = strings.Join(nginxVariable.FindAllString(method.words[1], -1), " ")
-	key := strings.NewReplacer("{", "", "}", "").Replace(method.words[1])
-	cluster.CutQuery = key == "$uri" || key == "$document_uri"
-	cluster.KeyIsURL = cluster.CutQuery || key == "$request_uri" || key == "$uri$is_args$args"
+	cluster.Key = cmp.Or(strings.Join(nginxVariable.FindAllString(method.words[1], -1), " "), "a constant")
+	switch cluster.expression = strings.NewReplacer("{", "", "}", "").Replace(method.words[1]); cluster.expression {
+	case "$uri", "$document_uri":
+		cluster.URL = NormalPath
+	case "$request_uri":
+		cluster.URL = WholeURL
+	}
 	if slices.ContainsFunc(set.nodes, hasHostName) {
 		cluster.Notes = []string{"Each host name is taken to have one address; nginx would split its keys among several."}
 	}
 	return cluster, nil
 }
 
-var nginxVariable = signs(`\$\{\w+\}|\$\w+`)[0]
+var nginxVariable = regexp.MustCompile(`\$\{\w+\}|\$\w+`)
 
 func hasHostName(n strategies.Node) bool {
 	_, withPort := netip.ParseAddrPort(n.Name)

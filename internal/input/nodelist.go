@@ -56,6 +56,9 @@ func parseWeight(field string, pointIsDecimal bool) (float64, error) {
 
 func (s *nodeSet) addFields(at place, name, weight, zone string, pointIsDecimal bool) error {
 	n := strategies.Node{Name: strings.TrimSpace(name), Weight: 1, Zone: strings.TrimSpace(zone)}
+	if strings.HasPrefix(n.Name, "```") {
+		return at.errorf("this is a Markdown fence, not a node; delete the line")
+	}
 	if isTotal(n.Name) {
 		return at.errorf("%s looks like a sum, not a node; delete the row", text.Quote(n.Name))
 	}
@@ -117,38 +120,44 @@ func readNodeTable(t *table) (Cluster, error) {
 	if others := t.others(name, weight, zone); others != nil && weight < 0 {
 		c.Notes = []string{fmt.Sprintf("%s has no column \"weight\", so all nodes weigh the same; not read: %s.", t.path, text.List(others, 5))}
 	}
+	if max(t.column("state"), t.column("status")) >= 0 {
+		c.Notes = append(c.Notes, t.path+": states are not read, so every node is taken to be up; mark failed ones with --down.")
+	}
 	return c, nil
 }
 
-var comment = regexp.MustCompile(`(^|\s)#.*`)
+var (
+	comment     = regexp.MustCompile(`(^|\s)#.*`)
+	otherHeader = regexp.MustCompile(`(?i)^\s*(host(name|s)?|nodes|servers):?\s*$`)
+)
 
 func readNodeLines(path, content string) (Cluster, error) {
 	var set nodeSet
-	at := place{path: path}
-	for line := range strings.Lines(content) {
-		at.line++
+	err := eachLine(path, content, func(at place, line string) error {
 		if strings.Contains(line, "#") {
 			line = comment.ReplaceAllString(line, "")
 		}
 		fields := strings.Fields(line)
 		switch {
-		case len(fields) == 0:
-			continue
+		case len(fields) == 0 || strings.Trim(line, "- \t") == "": // PowerShell underlines its headers
+			return nil
+		case set.nodes == nil && otherHeader.MatchString(line):
+			return at.errorf("%s looks like a header; call the column name, or start the line with #", text.Quote(line))
+		case len(fields) > 1 && !strings.Contains(fields[0], ":") && slices.Contains([]string{"6379", "11211"}, fields[1]):
+			return at.errorf("%s looks like a port; write %s:%[1]s, or %[1]s.0 if it is a weight", fields[1], text.Clip(fields[0], 80))
 		case len(fields) <= 3 && slices.EqualFunc(fields, []string{"name", "weight", "zone"}[:len(fields)], strings.EqualFold):
 			if set.nodes != nil {
-				return Cluster{}, at.errorf("this looks like a header, but there are lines above it; start those with #")
+				return at.errorf("this looks like a header, but there are lines above it; start those with #")
 			}
-			continue
+			return nil
 		case strings.ContainsAny(fields[0], `,;"`):
-			return Cluster{}, at.errorf("%s looks like CSV; add the header name,weight,zone, or write name, weight and zone with spaces between",
+			return at.errorf("%s looks like CSV; add the header name,weight,zone, or write name, weight and zone with spaces between",
 				text.Quote(fields[0]))
 		case len(fields) > 3:
-			return Cluster{}, at.errorf("%d words; a line is name [weight [zone]], and a comment starts with #. For a config, give --from", len(fields))
+			return at.errorf("%d words; a line is name [weight [zone]], and a comment starts with #. For a config, give --from", len(fields))
 		}
 		fields = append(fields, "", "")
-		if err := set.addFields(at, fields[0], fields[1], fields[2], true); err != nil {
-			return Cluster{}, err
-		}
-	}
-	return Cluster{Nodes: set.nodes}, nil
+		return set.addFields(at, fields[0], fields[1], fields[2], true)
+	})
+	return Cluster{Nodes: set.nodes}, err
 }

@@ -29,8 +29,8 @@ func readClusterNodes(path, content string) (Cluster, error) {
 			return at.errorf("not a line of CLUSTER NODES, which reads: id address flags master ping pong epoch link slots")
 		}
 		flags := strings.Split(fields[2], ",")
-		if !slices.Contains(flags, "master") || len(fields) == slotsFrom && slices.Contains(flags, "noaddr") {
-			return nil
+		if !slices.Contains(flags, "master") || len(fields) == slotsFrom && (slices.Contains(flags, "noaddr") || slices.Contains(flags, "fail")) {
+			return nil // a replica, or what a failover left behind
 		}
 		address := fields[1][:strings.IndexAny(fields[1]+"@", "@,")]
 		n := strategies.Node{Name: address, Weight: 1, Slots: []strategies.SlotRange{}}

@@ -34,7 +34,10 @@ func webClient(t *testing.T, port string) func(string) string {
 	replies := bufio.NewReader(conn)
 	return func(key string) string {
 		fixture.Must(fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: test\r\nX-Key: %[1]s\r\n\r\n", key))
-		reply := fixture.Must(http.ReadResponse(replies, nil))
+		reply, err := http.ReadResponse(replies, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer func() { _ = reply.Body.Close() }()
 		return string(fixture.Must(io.ReadAll(reply.Body)))
 	}

@@ -25,6 +25,17 @@ func (b Balance) Ratio(i int) float64 {
 	return b.Shares[i] / b.Fair[i]
 }
 
+// Unserved returns the share that has no fixed owner, or one that is not up.
+func (b Balance) Unserved() float64 {
+	share := b.Unowned
+	for i, fair := range b.Fair {
+		if fair == 0 {
+			share += b.Shares[i]
+		}
+	}
+	return share
+}
+
 // Busiest returns the index of the node with the peak, or NoOwner if none is up.
 func (b Balance) Busiest() int {
 	busiest := strategies.NoOwner

@@ -124,9 +124,6 @@ func (l *Ledger) Add(from, to int, load float64) bool {
 	return true
 }
 
-// Totals returns all the load added and the part that moved, in the unit in which it was added.
-func (l *Ledger) Totals() (all, moved float64) { return l.total, l.moved }
-
 // Movement summarises the ledger.
 func (l *Ledger) Movement(method Method) Movement {
 	m := Movement{Method: method, Minimum: l.minimum}

@@ -89,6 +89,14 @@ func PointCounts(p strategies.Placement) []int {
 	return counts
 }
 
+// TotalPoints returns the sum of PointCounts.
+func TotalPoints(p strategies.Placement) (points float64) {
+	for _, n := range PointCounts(p) {
+		points += float64(n)
+	}
+	return points
+}
+
 // Caveats returns what a placement says that its user should know.
 func Caveats(p strategies.Placement) []string {
 	if c, ok := p.(strategies.Caveater); ok {

@@ -69,7 +69,7 @@ func (o Output) Check(d diagnose.Diagnosis) error {
 	}
 	value.Zones = zonesOf(value.Nodes)
 	var keys *demand.Summary
-	a := report.Answer{Paragraphs: []string{"Overall: " + value.spread.String() + "."}, CSV: nodeTable(value.Nodes, d.Balance.Peak, true)}
+	a := report.Answer{Paragraphs: []string{"Overall: " + value.String() + "."}, CSV: nodeTable(value.Nodes, d.Balance.Peak, true)}
 	if p := d.Popularity; p != nil {
 		keys, value.Keys, o = &p.Summary, &checkedKeys{Summary: p.Summary, Split: d.Split}, o.with(p.Notes...)
 		for _, hot := range p.Top {
@@ -186,6 +186,9 @@ func splitWords(d diagnose.Diagnosis) string {
 
 func checkVerdict(d diagnose.Diagnosis) string {
 	peak, target := text.Ratio(d.Balance.Peak), text.Target(d.Target)
+	if d.Balance.Busiest() == strategies.NoOwner {
+		return "No node is up, so the target is missed."
+	}
 	if d.Missed {
 		return fmt.Sprintf("The peak of %s, on %s, misses the target of %s.", peak, text.Quote(d.Placement.Nodes()[d.Balance.Busiest()].Name), target)
 	}

@@ -31,6 +31,23 @@ type verdict struct {
 	Reason   string `json:"reason"`
 }
 
+// remarks are each said once, of all the strategies that they concern.
+type remarks []struct {
+	words string
+	names []string
+}
+
+func (r *remarks) add(name, words string) {
+	i := 0
+	for i < len(*r) && (*r)[i].words != words {
+		i++
+	}
+	if i == len(*r) {
+		*r = append(*r, remarks{{words: words}}...)
+	}
+	(*r)[i].names = slices.Compact(append((*r)[i].names, name))
+}
+
 // Compare prints a row for each strategy, and what they mean for the cluster.
 func (o Output) Compare(req compare.Request, r compare.Result) error {
 	choice, reason := compare.Recommend(r.Rows)
@@ -47,6 +64,7 @@ func (o Output) Compare(req compare.Request, r compare.Result) error {
 		a.Heading = text.Things(len(req.Nodes), "node") + ", " + basis(measure.Keys, value.Keys)
 	}
 	table := report.Table{Columns: []string{"strategy", "method", "lookup_ns", "bytes", "stddev", "peak", "min", "moved_on_add", "moved_on_remove"}}
+	var remarks remarks
 	for _, row := range r.Rows {
 		b, name := row.Balance, catalog.Shorten(row.Strategy)
 		value.Rows = append(value.Rows, comparedRow{
@@ -57,23 +75,22 @@ func (o Output) Compare(req compare.Request, r compare.Result) error {
 			report.Number(row.Bytes, text.Bytes), report.Percent(b.Stddev), report.Ratio(b.Peak), report.Ratio(b.Min),
 			report.Percent(row.OnAdd.Moved), report.Percent(row.OnRemove.Moved))
 		for _, caveat := range row.Caveats {
-			o = o.with(name + ": " + caveat)
+			remarks.add(name, caveat)
 		}
-		if b.Unowned > 0 {
-			o = o.with(fmt.Sprintf("%s: %s of the load has no fixed owner.", name, text.Percent(b.Unowned)))
+		if b.Unserved() > 0 {
+			remarks.add(name, text.Percent(b.Unserved())+" of the load has no fixed owner that is up, which makes the balance look better than it is.")
 		}
 	}
-	o = o.with(sampling(r.Rows)...)
-	var reasons []string
-	names := map[string][]string{}
 	for _, left := range r.LeftOut {
 		value.LeftOut = append(value.LeftOut, verdict{left.Strategy.String(), left.Reason})
-		if names[left.Reason] = append(names[left.Reason], catalog.Shorten(left.Strategy)); !slices.Contains(reasons, left.Reason) {
-			reasons = append(reasons, left.Reason)
-		}
+		remarks.add(catalog.Shorten(left.Strategy), "Left out, because "+left.Reason+".")
 	}
-	for _, why := range reasons {
-		o = o.with(fmt.Sprintf("Left out (%s): %s.", why, text.List(names[why], 20)))
+	o = o.with(sampling(r.Rows)...)
+	for _, r := range remarks {
+		o = o.with(text.List(r.names, 20) + ": " + r.words)
+	}
+	if weights := measure.Weights(req.Nodes); !slices.Contains(weights, 1) {
+		o = o.with("The added node has weight 1, which no other node has; ringlab diff --add NAME=WEIGHT tries another.")
 	}
 	a.Tables, a.Conclusion, value.Notes = []report.Table{table}, meaning(r.Rows, choice, req.Keys != nil)+" "+reason, o.Notes
 	return write(o, a, value, func() chart.Chart { return compareChart(r.Rows, a.Heading, choice) })
@@ -97,7 +114,7 @@ func sampling(rows []compare.Row) (notes []string) {
 }
 
 func meaning(rows []compare.Row, choice compare.Row, withKeys bool) string {
-	words := "A new node needs " + text.Percent(choice.OnAdd.Minimum) + " of the load, so moving more than that is waste."
+	words := "A new node's fair share is " + text.Percent(choice.OnAdd.Minimum) + " of the load, so about that much should move."
 	if math.IsNaN(choice.OnAdd.Minimum) {
 		words = "The cluster cannot grow under this strategy."
 	}

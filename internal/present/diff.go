@@ -105,11 +105,13 @@ func (o Output) Diff(r change.Result, limit float64) error {
 			fact("bytes", text.Bytes(r.Moved.Bytes)+" of "+text.Bytes(r.All.Bytes))
 		}
 	}
-	fact("before", value.Before.spread.String())
-	fact("after", value.After.spread.String())
+	fact("before", value.Before.String())
+	fact("after", value.After.String())
 	if a.Tables = []report.Table{facts}; len(r.Flows) > 0 {
 		largest := a.CSV
-		largest.Title, largest.Rows = "The largest of "+text.Things(len(r.Flows), "flow"), largest.Rows[:min(shownFlows, len(r.Flows))]
+		if len(r.Flows) > shownFlows {
+			largest.Title, largest.Rows = "The largest of "+text.Things(len(r.Flows), "flow"), largest.Rows[:shownFlows]
+		}
 		a.Tables = append(a.Tables, largest)
 	}
 	for _, reason := range r.Reasons {
@@ -118,6 +120,9 @@ func (o Output) Diff(r change.Result, limit float64) error {
 	a.Conclusion, value.Notes = diffVerdict(m), o.Notes
 	if m.Exceeds(limit) {
 		a.Conclusion += " That is past the limit of " + text.RoundPercent(limit) + "."
+	}
+	if share := r.After.Balance.Unserved(); share > 0 {
+		a.Conclusion += " Afterwards, " + text.Percent(share) + " of the load has no fixed owner that is up."
 	}
 	return write(o, a, value, func() chart.Chart { return diffChart(r, a.Heading) })
 }

@@ -111,7 +111,13 @@ func sizeFacts(req sizing.Request, s sizing.Answer) report.Table {
 	if req.Strategy != nil {
 		baseline = "as it stands"
 	}
-	fact(baseline, "%s of clusters meet the target; the typical %s is %s", probability(s.Customary.Probability), req.Metric, req.Metric.Format(s.Customary.Median))
+	if now := req.Metric.Format(s.Customary.Median); !s.Customary.Fixed {
+		fact(baseline, "%s of clusters meet the target; the typical %s is %s", probability(s.Customary.Probability), req.Metric, now)
+	} else if s.Customary.Probability == 1 {
+		fact(baseline, "this cluster already meets the target, with a %s of %s", req.Metric, now)
+	} else {
+		fact(baseline, "this cluster misses the target, with a %s of %s", req.Metric, now)
+	}
 	if s.Own != nil {
 		fact("these names", "%s, exactly, under %s", spreadOf(*s.Own), catalog.Shorten(s.Strategy))
 	}
@@ -175,7 +181,7 @@ func sizeSentence(req sizing.Request, s sizing.Answer) string {
 }
 
 func sizeChart(req sizing.Request, s sizing.Answer) chart.Chart {
-	c := chart.Chart{Title: "How many clusters keep " + req.Target.String() + "?", Subtitle: sizeSentence(req, s) + "."}
+	c := chart.Chart{Title: "How many clusters keep " + req.String() + "?", Subtitle: sizeSentence(req, s) + "."}
 	share := chart.Axis{Label: "clusters that meet the target", Format: text.RoundPercent, Cover: []float64{0, 1}}
 	var steps []sizing.Step
 	if s.Curve != nil {

@@ -37,9 +37,9 @@ type Settings struct {
 	Quick       bool     `json:"quick"`
 	Strategies  []string `json:"strategies"`
 	Chosen      bool     `json:"strategies_chosen"` // by the user, in place of the defaults
-	CellPoints  int      `json:"points_a_cell"`
-	MinClusters int      `json:"min_clusters"`
-	MaxClusters int      `json:"max_clusters"`
+	CellPoints  int      `json:"points_a_cell,omitempty"`
+	MinClusters int      `json:"min_clusters,omitempty"` // that any cell got
+	MaxClusters int      `json:"max_clusters,omitempty"`
 }
 
 type manifest struct {

@@ -67,6 +67,7 @@ func (req Request) real(ctx context.Context) (Answer, error) {
 		return a, err
 	}
 	a.Customary.Probability, a.Customary.Median = stats.AtMost(present.values, req.Limit).Value, stats.Median(present.values).Value
+	a.Customary.Fixed = slices.Min(present.values) == slices.Max(present.values)
 	sizable, ok := req.Strategy.(strategies.Sizable)
 	if !ok {
 		a.record(req, present)
@@ -138,7 +139,7 @@ func (req Request) withoutRanges(a Answer) (Answer, error) {
 func (a *Answer) record(req Request, t trial) {
 	a.Probability, a.Clusters = stats.AtMost(t.values, req.Limit), len(t.values)
 	if p, err := a.Strategy.Build(a.Nodes); err == nil {
-		a.Points = pointsOf(p)
+		a.Points = measure.TotalPoints(p)
 		a.VNodes = int(math.Round(a.Points / floats.Sum(measure.Weights(req.Nodes))))
 	}
 	switch {
@@ -148,13 +149,6 @@ func (a *Answer) record(req Request, t trial) {
 	case t.passed && float64(len(t.values))*(1-req.Confidence) < 2:
 		a.Notes = append(a.Notes, tooFew(len(t.values), req.Confidence))
 	}
-}
-
-func pointsOf(p strategies.Placement) (points float64) {
-	for _, n := range measure.PointCounts(p) {
-		points += float64(n)
-	}
-	return points
 }
 
 // explain holds the last trial against an ideal ring of as many points, to name what stands in the way.
@@ -197,7 +191,7 @@ func (req Request) try(ctx context.Context, s strategies.Strategy, nodes []strat
 		return trial{}, err
 	}
 	sizes := req.growth(4)
-	t := trial{points: pointsOf(p)}
+	t := trial{points: measure.TotalPoints(p)}
 	work := max(t.points, 50*float64(len(nodes)))
 	if r, ok := p.(strategies.Ranger); ok && r.Space().Modular {
 		work = max(work, 10*float64(r.Space().Last))

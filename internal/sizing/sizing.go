@@ -13,6 +13,7 @@ import (
 	"github.com/ringlab-suite/ringlab/internal/stats"
 	"github.com/ringlab-suite/ringlab/internal/text"
 	"github.com/ringlab-suite/ringlab/internal/theory"
+	"github.com/ringlab-suite/ringlab/internal/workload"
 	"github.com/ringlab-suite/ringlab/strategies"
 	"github.com/ringlab-suite/ringlab/strategies/catalog"
 	"github.com/ringlab-suite/ringlab/strategies/ring"
@@ -60,7 +61,10 @@ type Answer struct {
 	Curve    func() []Step
 	Clusters int // behind a Probability that is not theory's
 	// The same cluster at 160 vnodes or, for a given strategy, as it stands.
-	Customary struct{ Probability, Median float64 }
+	Customary struct {
+		Probability, Median float64
+		Fixed               bool // names play no part, so there is only this one cluster
+	}
 
 	Bytes, BuildNanos float64          // NaN if unknown
 	CostScaled        bool             // from a smaller ring
@@ -135,12 +139,9 @@ func (req Request) price(a *Answer) error {
 	const affordable = 500_000 // points
 	s, nodes, scale := a.Strategy, a.Nodes, 1.0
 	if req.Strategy == nil {
-		// Cost is in proportion to points, so equal nodes with a share of them will do.
-		nodes = make([]strategies.Node, min(len(nodes), affordable))
-		for i := range nodes {
-			nodes[i].Name = a.Nodes[i].Name
-		}
-		vnodes := int(max(1, math.Round(min(a.Points, affordable)/float64(len(nodes)))))
+		// Cost is in proportion to size, so some equal nodes of the mean size will do.
+		vnodes := int(max(1, math.Round(min(a.Points/float64(len(nodes)), affordable))))
+		nodes = workload.Numbered(min(len(nodes), affordable/vnodes))
 		s, scale, a.CostScaled = ringWith(vnodes), a.Points/float64(vnodes*len(nodes)), a.Points > affordable
 	}
 	bytes, err := measure.Bytes(s, nodes)

@@ -31,7 +31,7 @@ func Percent(v float64) string {
 		return Missing
 	case v > 0 && v < 5e-6:
 		return "<0.001%"
-	case v < 1 && v > 0.9995:
+	case v < 1-1e-9 && v > 0.9995:
 		return ">99.9%"
 	case math.Abs(v) < 1e-4 && v != 0:
 		return strconv.FormatFloat(100*v, 'f', 3, 64) + "%"

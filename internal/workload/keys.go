@@ -8,20 +8,22 @@ import (
 	"strconv"
 )
 
-// randomText fills a buffer with random printable bytes, eight at a time. It may write up to 7 bytes past its length.
+// randomText fills a buffer with random bytes from @ to _, which no system takes for a tag or a query. It may write up
+// to 7 bytes past its length.
 func randomText(source *rand.PCG, key []byte) {
-	const sixBits, zeros = 0x3f3f3f3f3f3f3f3f, 0x3030303030303030
+	const fiveBits, ats = 0x1f1f1f1f1f1f1f1f, 0x4040404040404040
 	for i := 0; i < len(key); i += 8 {
-		binary.LittleEndian.PutUint64(key[i:i+8], source.Uint64()&sixBits+zeros)
+		binary.LittleEndian.PutUint64(key[i:i+8], source.Uint64()&fiveBits|ats)
 	}
 }
 
-// Sample yields n random keys of 16 bytes, each with a load of 1. Even a weak hash spreads them evenly. A key is
-// valid until the next.
+// Sample yields n random keys, each with a load of 1 and valid until the next. Even a weak hash spreads them evenly.
+// They have 12 to 43 bytes, because a CRC treats all keys of one length alike; runs of one length keep them fast.
 func Sample(seed uint64, n int) iter.Seq2[[]byte, float64] {
 	return func(yield func([]byte, float64) bool) {
-		source, key := rand.NewPCG(seed, 1), make([]byte, 16)
-		for range n {
+		source, buffer := rand.NewPCG(seed, 1), make([]byte, 48)
+		for i := range n {
+			key := buffer[:12+i/64%32]
 			if randomText(source, key); !yield(key, 1) {
 				return
 			}

@@ -41,7 +41,8 @@ func Lookalikes(seed uint64, nodes []strategies.Node) []strategies.Node {
 	others, taken := slices.Clone(nodes), make(map[string]bool, len(nodes))
 	for i := range others {
 		name, _ := count(nodes[i].Name, which, by)
-		for ; taken[name]; name = "x" + name { // 9 and 09 both count on to 10
+		for taken[name] { // 9 and 09 both count on to 10
+			name = "x" + name
 		}
 		others[i].Name, taken[name] = prefix+name, true
 	}

@@ -78,6 +78,11 @@ func (c cassandra) build(r roster.Roster) (strategies.Placement, error) {
 	if slices.Max(drawn) > 0 {
 		notes = append(notes, "Tokens that are not given are drawn at random; a real cluster may use the token allocator, which is more even.")
 	}
+	if slices.ContainsFunc(r.Nodes(), func(n strategies.Node) bool {
+		return len(n.Tokens) > 0 && float64(len(n.Tokens)) != circle.Count(c.vnodes, n.EffectiveWeight())
+	}) {
+		notes = append(notes, "Given tokens stand: the option vnodes applies only to nodes without any.")
+	}
 	hash := hashes.Hash{Name: "cassandra token", Bits: 64, Sum: func(key []byte) uint64 { return uint64(token(key)) ^ signBit }}
 	return struct {
 		circle.Walker

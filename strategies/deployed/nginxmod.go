@@ -53,6 +53,11 @@ func buildNginxMod(_ struct{}, r roster.Roster) (strategies.Placement, error) {
 	return firstTry{table.New(r, crcHigh(), owners), h.spare}, nil
 }
 
+// Caveats implements strategies.Caveater.
+func (*rehasher) Caveats() []string {
+	return []string{"A second try follows from the first and the key's length, so keys of one length go from a server that is down to only a few others; try your keys."}
+}
+
 func (h *rehasher) at(hash uint64) int {
 	i, _ := slices.BinarySearch(h.ends, hash%h.ends[len(h.ends)-1]+1)
 	return h.servers[i]

@@ -134,8 +134,8 @@ func (c redisCluster) Update(nodes []strategies.Node) (strategies.Placement, err
 		}
 	}
 	if !slices.Equal(weights, before) {
-		if slices.Contains(owners, strategies.NoOwner) || slices.Max(weights) == 0 {
-			return nil, errors.New("redis-cli rebalances only a cluster in which every slot has a master; run --cluster fix first")
+		if slices.Contains(owners, strategies.NoOwner) || len(next.Up()) < max(1, len(members(next))) {
+			return nil, errors.New("redis-cli rebalances only a cluster in which every slot has a master that is up")
 		}
 		rebalance(owners, weights)
 	}

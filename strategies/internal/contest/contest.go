@@ -77,12 +77,20 @@ func (c *Contest) Locate(key []byte) int {
 		at, _ := highest(h, c.seeds)
 		return c.owners[at]
 	}
-	owner, shortest, start := strategies.NoOwner, math.Inf(1), 0
+	// −ln(u) lies between 1 − u and (1 − u)/u, which settles most contests without a logarithm. The slack covers rounding.
+	const slack = 1 + 1e-12
+	owner, start, low, high := strategies.NoOwner, 0, math.Inf(1), math.Inf(1)
+	var leader uint64
+	var weight float64
 	for _, cl := range c.classes {
-		// −ln(u) is at least 1 − u, which rules out most classes without a logarithm.
-		if at, best := highest(h, c.seeds[start:cl.end]); fraction(best) <= shortest*cl.weight {
-			if w := wait(best, cl.weight); w < shortest {
-				owner, shortest = c.owners[start+at], w
+		at, best := 0, score(h, c.seeds[start])
+		if cl.end > start+1 {
+			at, best = highest(h, c.seeds[start:cl.end])
+		}
+		if f := fraction(best); f <= high*cl.weight {
+			least := f / cl.weight
+			if most := least / (1 - f) * slack; most < low || wait(best, cl.weight) < wait(leader, weight) {
+				owner, leader, weight, low, high = c.owners[start+at], best, cl.weight, least, most
 			}
 		}
 		start = cl.end
@@ -109,7 +117,8 @@ func (r Ranking) AppendCopies(dst []int, key []byte, n int) []int {
 				e.wait = wait(e.score, cl.weight)
 			}
 			at := len(leaders)
-			for ; at > 0 && (e.wait < leaders[at-1].wait || e.wait == leaders[at-1].wait && e.score > leaders[at-1].score); at-- {
+			for at > 0 && (e.wait < leaders[at-1].wait || e.wait == leaders[at-1].wait && e.score > leaders[at-1].score) {
+				at--
 			}
 			if at < n {
 				leaders = slices.Insert(leaders[:min(len(leaders), n-1)], at, e)
