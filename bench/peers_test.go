@@ -139,13 +139,16 @@ func (f field) rings() []side {
 func BenchmarkPeers(b *testing.B) {
 	for _, n := range []int{usualNodes, 1000} {
 		f := newField(n)
-		goJump := side{"go-jump", func() func(int) { return func(i int) { sink = int(jump.Hash(xxhash.Sum64(f.bytes[i]), n)) } }}
 		race(b, fmt.Sprint("work=ring/nodes=", n), f.rings()...)
-		race(b, fmt.Sprint("work=jump/nodes=", n), goJump, f.ours("jump"), f.ours("jumpback"))
 		race(b, fmt.Sprint("work=rendezvous/nodes=", n), f.ours("rendezvous"), side{"go-rendezvous", func() func(int) {
 			r := rendezvous.New(f.names, xxhash.Sum64String)
 			return func(i int) { sink = len(r.Lookup(f.strings[i])) }
 		}})
+	}
+	for _, n := range []int{usualNodes, 1000, 1025, 10_000} { // jumpback is slowest just past a power of two
+		f := newField(n)
+		goJump := side{"go-jump", func() func(int) { return func(i int) { sink = int(jump.Hash(xxhash.Sum64(f.bytes[i]), n)) } }}
+		race(b, fmt.Sprint("work=jump/nodes=", n), goJump, f.ours("jump"), f.ours("jumpback"))
 	}
 	f, ring := newField(1000), fixture.Must(catalog.Parse("ring"))
 	race(b, "work=build/nodes=1000",

@@ -54,26 +54,32 @@ func Jump(h uint64, n int) int {
 }
 
 // JumpBack is JumpBackHash (Ertl, 2024) with SplitMix64, as in hash4j. It searches down the ranges [q, 2q) for the
-// last jump below n.
+// last jump below n. Only the top range can hold one that is not, and then it draws again.
 func JumpBack(h uint64, n int) int {
-	stream := Stream(h)
-	word := stream.Next()
-	// A set bit of ranges says that its range holds a jump.
-	ranges := uint32(word^word>>32) & (1<<bits.Len32(uint32(n-1)) - 1)
-	for ranges != 0 {
-		q := uint32(1) << ((bits.Len32(ranges) - 1) & 31)
-		half := uint32(word >> (bits.OnesCount32(ranges) & 1 << 5))
-		candidate := q | half&(q-1)
-		for candidate >= uint32(n) {
-			redraw := stream.Next()
-			if candidate = uint32(redraw) & (2*q - 1); candidate >= uint32(n) {
-				candidate = uint32(redraw>>32) & (2*q - 1)
-			}
-		}
-		if candidate >= q {
-			return int(candidate)
-		}
-		ranges ^= q
+	stream, limit := Stream(h), uint32(n)
+	word, mask := stream.Next(), uint32(1)<<(bits.Len32(limit-1)&31)-1
+	ranges := uint32(word^word>>32) & mask // a set bit says that its range holds a jump
+	// Each range that does takes its offset from the other half of the word than the one below it.
+	rest, top := ranges&(mask/2), mask^mask/2
+	halves, restMask := bits.RotateLeft64(word, bits.OnesCount32(rest)&1<<5), uint32(1)<<(bits.Len32(rest)&31)-1
+	lower := (uint32(halves) | ^(restMask / 2)) & restMask
+	candidate := uint32(halves>>32)&(mask/2) | ranges&top
+	// Where redraws are common, a branch would often miss. It is cheaper to draw in any case, and choose without one.
+	for again := limit <= mask-mask/4 || candidate >= limit; again; again = candidate >= limit {
+		first, second := stream.Next(), stream.Next()
+		redraw := below(limit, uint32(second)&mask, uint32(second>>32)&mask)
+		candidate = below(limit, candidate, below(limit, uint32(first)&mask, below(limit, uint32(first>>32)&mask, redraw)))
 	}
-	return 0
+	if candidate < top {
+		candidate = lower
+	}
+	return int(candidate)
+}
+
+// below returns v if it is below the limit, and else the other.
+func below(limit, v, other uint32) uint32 {
+	if v < limit {
+		return v
+	}
+	return other
 }
