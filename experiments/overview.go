@@ -134,7 +134,7 @@ func (r *overviewRun) show() {
 	// The largest of n normal errors is about this many standard errors (Blom, 1958).
 	noise := distuv.UnitNormal.Quantile((overviewNodes-0.375)/(overviewNodes+0.25)) * math.Sqrt((overviewNodes-1)/float64(r.sampleKeys()))
 	panel := func(title string, m metric, x chart.Axis) chart.Panel {
-		return chart.Scatter{Title: title, X: x, Noise: noise, Y: percentAxis("busiest node's excess (peak − 1)", 0.001), Series: each(rows, func(c contender) chart.Series {
+		return chart.Scatter{Title: title, X: x, Noise: noise, Y: percentAxis("busiest node's excess (peak − 1)", 0.0001), Series: each(rows, func(c contender) chart.Series {
 			name := c.name
 			if get(c, peak).method == measure.Sampled {
 				name += " ≈"

@@ -25,8 +25,10 @@ func (s Scatter) legend() []Series { return nil }
 
 func (s Scatter) draw(c canvas) {
 	f := drawAxes(c, s.X, settings(s.Series), &s.Y, Span(s.Series...))
+	var taken []vg.Rectangle
 	if y := f.at(0, s.Noise).Y; s.Noise > 0 {
 		f.StrokeLine2(Noise.line(), f.Min.X, y, f.Max.X, y)
+		taken = append(taken, box(vg.Point{X: f.Center().X, Y: y}, vg.Point{X: f.Size().X, Y: 1}))
 	}
 	// Points that touch share one label, a name a line.
 	type crowd struct {
@@ -34,7 +36,6 @@ func (s Scatter) draw(c canvas) {
 		names []string
 	}
 	var crowds []crowd
-	var taken []vg.Rectangle
 	for _, series := range s.Series {
 		at := f.at(series.Points[0].X, s.Y.clamp(series.Points[0].Value))
 		series.Look.mark(f.canvas, at)
@@ -65,7 +66,7 @@ func box(centre, size vg.Point) vg.Rectangle {
 // freeSpot returns the nearest place for a label that lies inside the panel and covers nothing.
 func freeSpot(at, size vg.Point, panel vg.Rectangle, taken []vg.Rectangle) (spot vg.Rectangle, distance length) {
 	for distance = 7; distance < 200; distance += 7 {
-		for _, turn := range []float64{0.25, 0.75, 0, 0.5, 0.125, 0.375, 0.875, 0.625} {
+		for _, turn := range []float64{0, 0.5, 0.25, 0.75, 0.125, 0.375, 0.875, 0.625} {
 			sin, cos := math.Sincos(2 * math.Pi * turn)
 			spot = box(at.Add(vg.Point{
 				X: distance*length(cos) + size.X/2*length(math.Round(cos)),
