@@ -80,9 +80,9 @@ func reportAttrition(l *lab, s *sweep[departure]) error {
 				}
 			}
 		}
-		if err := t.race(l, l.timedKeys(keyLength)); err != nil {
-			return err
-		}
+	}
+	if err := t.race(l, l.timedKeys(keyLength)); err != nil {
+		return err
 	}
 	l.save("timings", t.table())
 	const most = 0.9

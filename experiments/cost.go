@@ -74,7 +74,7 @@ func runCost(l *lab) error {
 		cells := each([]metric{buildNanos, addNanos, removeNanos}, func(m metric) report.Cell { return report.Number(get(c, 1000, m).Value, text.Nanos) })
 		return append(cells, report.Number(get(c, 1000, heldBytes).Value, text.Bytes))
 	}))
-	l.method("The strategies take turns in each of 7 rounds (3 from 10,000 nodes, too few for an interval), and the figure is the median. A placement is immutable, so a change " +
+	l.method("At each size, the strategies take turns in each of 7 rounds (3 from 10,000 nodes, too few for an interval), and the figure is the median. A placement is immutable, so a change " +
 		"checks the whole list and returns a new placement; an implementation that changes in place can add a node to jump, anchor, dx or memento in constant time. " +
 		"Bytes are the live heap after a collection.")
 	return nil

@@ -40,7 +40,7 @@ func runLatency(l *lab) error {
 		}
 	}
 	l.save("timings", r.table())
-	l.method("%s Keys have %d bytes unless the sweep says otherwise. The lookups are independent, so the processor overlaps them, "+
+	l.method("%s Keys have %d bytes unless the sweep says otherwise; each key length has rounds of its own. The lookups are independent, so the processor overlaps them, "+
 		"and nothing else competes for its caches: a busy service will see more, above all from large tables.", l.timingMethod(), keyLength)
 	return nil
 }
@@ -53,9 +53,9 @@ func (r *latencyRun) byNodes() error {
 		for _, who := range r.contenders {
 			r.queue(r.lab, who, setting(n), n)
 		}
-		if err := r.race(r.lab, r.timedKeys(keyLength)); err != nil {
-			return err
-		}
+	}
+	if err := r.race(r.lab, r.timedKeys(keyLength)); err != nil {
+		return err
 	}
 	time := func(c contender, n int) stats.Estimate { return r.get(c, setting(n), nanos) }
 	for _, n := range []int{100, sizes[len(sizes)-1]} {
@@ -82,9 +82,9 @@ func (r *latencyRun) byVNodes() error {
 		for _, who := range rings {
 			r.queue(r.lab, who.withVNodes(v), setting(v), latencyNodes)
 		}
-		if err := r.race(r.lab, r.timedKeys(keyLength)); err != nil {
-			return err
-		}
+	}
+	if err := r.race(r.lab, r.timedKeys(keyLength)); err != nil {
+		return err
 	}
 	time := func(c contender, v int) stats.Estimate { return r.get(c, setting(v), nanos) }
 	r.finding("With 1,000 vnodes on %s, a ring takes %s.", nodeCount(latencyNodes), extremes(rings, func(c contender) float64 { return time(c, 1000).Value }, text.Nanos))
@@ -145,9 +145,9 @@ func (r *latencyRun) atPowersOfTwo() error {
 			r.queue(r.lab, who, setting(n), n)
 			r.queue(r.lab, who, setting(n+1), n+1)
 		}
-		if err := r.race(r.lab, r.timedKeys(keyLength)); err != nil {
-			return err
-		}
+	}
+	if err := r.race(r.lab, r.timedKeys(keyLength)); err != nil {
+		return err
 	}
 	var panels []chart.Panel
 	for extra, title := range []string{"2^k nodes", "2^k + 1 nodes"} {

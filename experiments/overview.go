@@ -41,18 +41,18 @@ type overviewRun struct {
 func runOverview(l *lab) error {
 	sizes := scaled(l, []int{10, overviewNodes, 1000}, []int{10, overviewNodes})
 	r := &overviewRun{lab: l, figures: &sweep[clusterSize]{file: "overview", trial: func(t *trial[clusterSize]) error { return recordChanges(l, t) }}}
+	var entrants []entrant[clusterSize]
 	for _, who := range l.contenders {
 		for _, n := range sizes {
+			entrants = append(entrants, entrant[clusterSize]{who, clusterSize{n}, n})
 			r.figures.add(who, clusterSize{n}, work{nodes: n, builds: 3, sampled: l.sampleKeys(), moving: 4 * l.movementKeys()})
 		}
 	}
 	if err := r.figures.run(l); err != nil || l.Check {
 		return err
 	}
-	for _, n := range sizes {
-		if err := r.prices.price(l, l.contenders, n, func(int) clusterSize { return clusterSize{n} }); err != nil {
-			return err
-		}
+	if err := r.prices.price(l, entrants); err != nil {
+		return err
 	}
 	l.save("timings", r.prices.table())
 	r.advise(sizes)

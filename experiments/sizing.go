@@ -225,15 +225,21 @@ func (r *sizingRun) drawTrade() error {
 	var prices timings[ringSize]
 	var panels []chart.Panel
 	for _, who := range r.rings {
+		var entrants []entrant[ringSize]
+		for _, n := range sizes {
+			for _, v := range counts {
+				entrants = append(entrants, entrant[ringSize]{who.withVNodes(v), ringSize{n, v}, n})
+			}
+		}
+		if err := prices.price(r.lab, entrants); err != nil {
+			return err
+		}
 		row := []chart.Lines{
 			{Title: "Busiest node", Y: percentAxis("excess over its fair share", 0.001)},
 			{Title: "Lookup time", Y: chart.Axis{Label: "ns", Cover: []float64{0}}},
 			{Title: "Memory", Y: chart.Axis{Label: "heap held", Log: true, Format: text.Bytes}},
 		}
 		for i, n := range sizes {
-			if err := prices.price(r.lab, each(counts, who.withVNodes), n, func(k int) ringSize { return ringSize{n, counts[k]} }); err != nil {
-				return err
-			}
 			for k, value := range []func(int) stats.Estimate{
 				func(v int) stats.Estimate { return s.get(who, ringSize{n, v}, peak).Minus(1) },
 				func(v int) stats.Estimate { return prices.get(who, ringSize{n, v}, nanos) },

@@ -38,7 +38,7 @@ type timed[S comparable] struct {
 }
 
 func (l *lab) effort() measure.Effort {
-	return scaled(l, measure.Effort{Rounds: 9, Lookups: 40_000}, measure.Effort{Rounds: 7, Lookups: 3000})
+	return scaled(l, measure.Effort{Rounds: 15, Lookups: 40_000}, measure.Effort{Rounds: 7, Lookups: 3000})
 }
 
 func (l *lab) timedKeys(length int) [][]byte {
@@ -46,7 +46,7 @@ func (l *lab) timedKeys(length int) [][]byte {
 }
 
 func (l *lab) timingMethod() string {
-	return fmt.Sprintf("Lookups are timed alone, on pre-generated random keys. The strategies take turns in each of %d rounds; a turn warms the caches "+
+	return fmt.Sprintf("Lookups are timed alone, on pre-generated random keys. All the strategies and settings of a sweep take turns in each of %d rounds; a turn warms the caches "+
 		"with %s and then times as many, and the figure is the median round.", l.effort().Rounds, text.Things(l.effort().Lookups, "lookup"))
 }
 
@@ -80,7 +80,8 @@ func (t *timings[S]) enter(who contender, setting S, locator measure.Locator) {
 	t.rows, t.waiting = append(t.rows, timed[S]{who: who, setting: setting, metric: nanos}), append(t.waiting, locator)
 }
 
-// race times all that wait, in turns.
+// race times all that wait, in turns. Figures that will be compared belong in one race: between two, the machine's
+// speed may drift.
 func (t *timings[S]) race(l *lab, keys [][]byte) error {
 	times, err := measure.Latency(l.ctx, t.waiting, keys, l.effort())
 	for i, e := range times {
@@ -98,18 +99,20 @@ func (t *timings[S]) weigh(l *lab, who contender, setting S, nodes int) error {
 	return cmp.Or(l.ctx.Err(), err)
 }
 
-// price times lookups and weighs placements for some contenders, each at a setting of its own.
-func (t *timings[S]) price(l *lab, list []contender, nodes int, setting func(i int) S) error {
-	var built []int
-	for i, who := range list {
-		if t.queue(l, who, setting(i), nodes) {
-			built = append(built, i)
-		}
-	}
+// An entrant is a contender at one setting.
+type entrant[S comparable] struct {
+	who     contender
+	setting S
+	nodes   int
+}
+
+// price times the entrants' lookups in one race, and weighs their placements.
+func (t *timings[S]) price(l *lab, entrants []entrant[S]) error {
+	built := where(entrants, func(e entrant[S]) bool { return t.queue(l, e.who, e.setting, e.nodes) })
 	err := t.race(l, l.timedKeys(keyLength))
-	for _, i := range built {
+	for _, e := range built {
 		if err == nil {
-			err = t.weigh(l, list[i], setting(i), nodes)
+			err = t.weigh(l, e.who, e.setting, e.nodes)
 		}
 	}
 	return err
