@@ -46,7 +46,7 @@ func (l *lab) timedKeys(length int) [][]byte {
 }
 
 func (l *lab) timingMethod() string {
-	return fmt.Sprintf("Lookups are timed alone, on pre-generated random keys. All the strategies and settings of a sweep take turns in each of %d rounds; a turn warms the caches "+
+	return fmt.Sprintf("Lookups are timed alone, on pre-generated random keys. All the strategies and settings of a sweep take turns in each of %d rounds; a turn reads its keys, warms the caches "+
 		"with %s and then times as many, and the figure is the median round.", l.effort().Rounds, text.Things(l.effort().Lookups, "lookup"))
 }
 

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/ringlab-suite/ringlab/internal/stats"
 	"github.com/ringlab-suite/ringlab/strategies"
 )
@@ -22,8 +24,8 @@ func (h HashAlone) Locate(key []byte) int { return int(h(key)) }
 type Effort struct{ Rounds, Lookups int }
 
 // Latency returns each locator's median time for a lookup, in nanoseconds. The locators take turns in every round, so
-// that a noisy machine slows them alike. A turn first warms the caches, then times the lookups of the keys that
-// follow. Nothing else should run meanwhile.
+// that a noisy machine slows them alike. A turn reads its keys, warms the caches with half of them, and times the
+// lookups of the rest. Nothing else should run meanwhile.
 func Latency(ctx context.Context, locators []Locator, keys [][]byte, effort Effort) ([]stats.Estimate, error) {
 	runtime.GC()
 	times := make([][]float64, len(locators))
@@ -33,7 +35,10 @@ func Latency(ctx context.Context, locators []Locator, keys [][]byte, effort Effo
 				return nil, err
 			}
 			i := (turn + round) % len(locators)
-			next := lookUp(locators[i], keys, 2*round*effort.Lookups%len(keys), effort.Lookups)
+			from := 2 * round * effort.Lookups % len(keys)
+			// A large placement evicts the keys, and the turn after it would otherwise pay to fetch them.
+			lookUp(HashAlone(xxhash.Sum64), keys, from, 2*effort.Lookups)
+			next := lookUp(locators[i], keys, from, effort.Lookups)
 			start := time.Now()
 			lookUp(locators[i], keys, next, effort.Lookups)
 			times[i] = append(times[i], float64(time.Since(start))/float64(effort.Lookups))
