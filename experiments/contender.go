@@ -63,8 +63,8 @@ func enter(list []strategies.Strategy) (entered []contender) {
 	return entered
 }
 
-func where[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !keep(v) })
+func where(list []contender, keep func(contender) bool) []contender {
+	return slices.DeleteFunc(slices.Clone(list), func(c contender) bool { return !keep(c) })
 }
 
 // prose returns the name as a sentence has it.

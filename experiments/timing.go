@@ -108,7 +108,12 @@ type entrant[S comparable] struct {
 
 // price times the entrants' lookups in one race, and weighs their placements.
 func (t *timings[S]) price(l *lab, entrants []entrant[S]) error {
-	built := where(entrants, func(e entrant[S]) bool { return t.queue(l, e.who, e.setting, e.nodes) })
+	var built []entrant[S]
+	for _, e := range entrants {
+		if t.queue(l, e.who, e.setting, e.nodes) {
+			built = append(built, e)
+		}
+	}
 	err := t.race(l, l.timedKeys(keyLength))
 	for _, e := range built {
 		if err == nil {
